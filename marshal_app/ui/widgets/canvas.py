@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import QPoint, QRectF, Qt, Signal
+from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QTransform, QWheelEvent
 from PySide6.QtWidgets import QApplication, QGraphicsScene, QGraphicsView
 
 from marshal_app.ui.widgets.controls import frame, icon_button, row
-from marshal_app.ui.widgets.theme import XL, S
+from marshal_app.ui.widgets.theme import XL, M, S
 
 
 class Canvas(QGraphicsView):
@@ -56,7 +56,14 @@ class Canvas(QGraphicsView):
         cropped = zoom < least and not whole
         scale = least if cropped else zoom
         self.setTransform(QTransform.fromScale(scale, scale))
-        self.centerOn((self.focus if cropped and self.focus else self.extent).center())
+        centre = self.extent.center()
+        if cropped and self.focus:
+            # Towards the focus, but never so far that empty space takes the place of the drawing.
+            room, wanted = self.viewport().rect().adjusted(M, M, -M, -M), self.focus.center() - centre
+            across = max(self.extent.width() - room.width() / scale, 0) / 2
+            down = max(self.extent.height() - room.height() / scale, 0) / 2
+            centre += QPointF(min(max(wanted.x(), -across), across), min(max(wanted.y(), -down), down))
+        self.centerOn(centre)
 
     def zoom(self, factor: float, around: QPoint | None = None) -> None:
         self.moved = True

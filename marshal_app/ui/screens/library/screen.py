@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtWidgets import QStackedWidget
 
 from marshal_app.ui.panels.library.commands import commands, compare, start_from
 from marshal_app.ui.panels.library.steps import NumberedSteps
-from marshal_app.ui.session.selection import Caret, LibrarySelection
+from marshal_app.ui.session.selection import Caret, LearningStage, LibrarySelection
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.session.views import Screen
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.commands import Command
 from marshal_app.ui.widgets.controls import button, column, frame, header, row, search_field, split
 from marshal_app.ui.widgets.rows import Column, Rows
+from marshal_app.ui.widgets.sentences import empty_state
 from marshal_app.ui.widgets.text import Label, percent
 from marshal_app.ui.widgets.theme import XS, M, S
 from marshal_core.assistant import AskSurvey, AskTask
@@ -23,6 +27,7 @@ from marshal_core.text.name_index import folded, reading_order
 
 # No cluster is called so, since no title begins with a space.
 ALL, DUPLICATES = " All procedures", " Near-duplicates"
+_EMPTY = "The procedures that you write or import are gathered here."
 
 
 class LibraryScreen(Screen):
@@ -57,7 +62,11 @@ class LibraryScreen(Screen):
         self.groups.setMinimumWidth(170)
         sides = split((frame(column(self.groups, margin=(0, XS))), 240), (middle, 640))
         self._busy = Label(role="muted")
-        self.setLayout(column(header(self.title, None, self._busy), (sides, 1), gap=0))
+        learn = button("Add your documents", partial(session.reveal, LearningStage("Documents")), "primary")
+        self._views = QStackedWidget()
+        self._views.addWidget(empty_state(self.symbol, "The library is empty", _EMPTY, learn))
+        self._views.addWidget(sides)
+        self.setLayout(column(header(self.title, None, self._busy), (self._views, 1), gap=0))
         self.list.follow_search(self.query)
         self.query.textChanged.connect(self._ask)
         self.query.textChanged.connect(self._fill)
@@ -71,6 +80,7 @@ class LibraryScreen(Screen):
         procedures = self.session.ontology.procedures.headers()
         titles = {name: f"{procedure.title}\n{name}" for name, procedure in procedures.items()}
         self._titles = {name: folded(titles[name]) for name in sorted(titles, key=self._order)}
+        self._views.setCurrentIndex(bool(procedures))
         self._busy.setText("Sorting the library…" if procedures else "")
         self.session.assistant.send(AskSurvey())
         self._ask()
@@ -143,8 +153,6 @@ class LibraryScreen(Screen):
         self._select()
 
     def _empty_text(self) -> str:
-        if not self._titles:
-            return "The procedures that you write or import are gathered here."
         if self._task() not in ("", self._meant.task):
             return "Looking…"
         if self._task() or not self._lists_duplicates():

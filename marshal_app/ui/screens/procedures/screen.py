@@ -75,13 +75,12 @@ class ProceduresScreen(Screen):
             button("", self._with_open(partial(show_history, self, session)), "quiet"),
         )
         self._approve = button("Approve", self._with_open(self._take_further))
-        self._about = frame(
-            row(row(self._sign, self.verdict, gap=XS), row(self.revision, self._approve), gap=M)
-        )
+        about = row(row(self._sign, self.verdict, gap=XS), row(self.revision, self._approve), gap=M)
         toggles = [icon_button(c.symbol, f"{c.title} ({c.shortcut})", c.run) for c in self._toggles()]
         new = button("New", self._new, "primary", "plus")
         new.setAccessibleName("New procedure")
-        bar = header(self.title, None, self._about, row(*toggles, gap=0), new)
+        self._tools = frame(row(about, row(*toggles, gap=0), new, gap=L))
+        bar = header(self.title, None, self._tools)
         self.setLayout(column(bar, (split((self.sidebar, 230), (self.views, 670)), 1), gap=0))
         names = self.sidebar.list
         names.chosen.connect(self._open_chosen)
@@ -283,7 +282,7 @@ class ProceduresScreen(Screen):
             self.session.select([Caret(self.name, place)] if self.name else [])
 
     def _show_verdict(self) -> None:
-        self._about.setVisible(bool(self.name))
+        self._tools.setVisible(bool(self.name))
         if procedure := self.session.ontology.procedures.get(self.name):
             assessment, now = (
                 self.session.checks.assessment(self.name),

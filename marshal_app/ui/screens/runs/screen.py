@@ -60,7 +60,8 @@ class RunsScreen(Screen):
         self.checklist, self.query = RunChecklist(session), search_field("Search runs")
         self.list: Rows[str] = Rows("Runs", Column("", self._cell), lines=2)
         self.views = QStackedWidget()
-        self.views.addWidget(empty_state(self.symbol, "No runs yet", _EMPTY))
+        self._first = button("Start a run", self._choose, "primary", "play")
+        self.views.addWidget(empty_state(self.symbol, "No runs yet", _EMPTY, self._first))
         self.values = ValuesView(session)
         self.tabs, pages = tabs(
             "Views of the run", {"Steps": self.checklist, "Values across runs": self.values}
@@ -68,7 +69,7 @@ class RunsScreen(Screen):
         self.tabs.setProperty("role", "tall")
         self.views.addWidget(pages)
         self._stop = button("Stop…", self._stop_run)
-        self._start = button("Start a run", self._choose, "primary", "play")
+        self._start = button("Start a run", self._choose, symbol="play")
         buttons = row(self._stop, button("Import plans…", self._import), self._start)
         listed = frame(column(column(self.query, margin=S), self.list, gap=0))
         body = split((listed, 280), (self.views, 610))
@@ -87,7 +88,8 @@ class RunsScreen(Screen):
         found = (n for n, run in runs.items() if not query or matches(query, _searched(n, run)))
         self.list.empty_text = "Nothing matches." if runs else ""
         self.list.show_rows(sorted(found, key=lambda name: (runs[name].began.order, name), reverse=True))
-        self._start.setEnabled(bool(self.session.ontology.procedures))
+        for start in (self._first, self._start):
+            start.setEnabled(bool(self.session.ontology.procedures))
         self.open(self.checklist.name if self.checklist.name in runs else next(iter(self.list.rows), ""))
 
     def open(self, name: str) -> None:
@@ -96,6 +98,7 @@ class RunsScreen(Screen):
         self.list.select([name])
         run = self.session.ontology.runs.get(name)
         self.tabs.setVisible(bool(name))
+        self._start.setVisible(bool(name))
         if run and self.tabs.currentIndex():
             self.values.show_run(name)
         self._stop.setVisible(bool(run and not run.ending))
