@@ -19,6 +19,7 @@ from marshal_core.model.tables import Table, extents
 MARGIN = 15  # at each side, in millimetres
 # In CSS pixels: the room for a tick box or a bullet, and for the label of a section.
 BOX_WIDTH, LABEL_WIDTH = 20, 110
+_SHORT_COLUMN = 170
 MOST_UPRIGHT_COLUMNS = 3
 BOX, BULLET, BLANK = "☐", "•", "_" * 14
 # Each notice has a sign and a word, so that neither colour nor shading is needed to tell them apart.
@@ -203,6 +204,10 @@ def column_widths(table: Table, room: int) -> list[int]:
             (cap for cap in range(max(least), 0, -1) if sum(min(cap, each) for each in least) <= room), 1
         )
         return [min(limit, each) for each in least]
+    # A short column, such as one of names or times, is not wrapped to make way for long ones.
+    short = [high if high <= _SHORT_COLUMN else low for low, high in zip(least, most, strict=True)]
+    if sum(short) <= room:
+        least = short
     share = min((room - sum(least)) / (sum(most) - sum(least) or 1), 1)
     return [low + int(share * (high - low)) for low, high in zip(least, most, strict=True)]
 
