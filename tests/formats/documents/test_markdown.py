@@ -2,6 +2,7 @@ import pytest
 
 from marshal_core.model.tables import table_text
 from tests.helpers.documents import sketched
+from tests.helpers.traced_documents import kept_text
 
 
 @pytest.mark.parametrize(
@@ -57,3 +58,15 @@ def test_front_matter_comments_and_footnotes_are_no_steps(read):
 def test_a_cell_beyond_the_headings_is_kept(read):
     step = read("1. Mix\n\nPart | mL\n--- | ---\nA | 2 | cold\n").procedure.step((0, 0))
     assert table_text(step.table) == "Part | mL\nA | 2 | cold"
+
+
+def test_steps_that_are_struck_out_whole_are_left_out(read):
+    document = read("1. Open it.\n\n<del>\n\n2. Heat it to 90 °C.\n\n</del>\n\n3. Close it.")
+    assert sketched(document) == ["Open it.", "Close it."]
+    assert document.left_out == ["“Heat it to 90 °C.”: Text that is struck through is left out."]
+
+
+def test_words_between_the_items_of_a_list_and_an_authors_own_footnotes_are_kept(read):
+    text = '<ol>q1z<li>Open it.</li>q2z<!-- -->q3z<li>Close it.</li></ol>\n\n<div class="footnotes">q4z</div>'
+    kept = kept_text(read(text))
+    assert all(f"q{n}z" in kept for n in range(1, 5))

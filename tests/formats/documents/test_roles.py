@@ -236,3 +236,32 @@ def test_a_changed_number_is_told_and_an_ambiguous_one_has_no_target(read):
 def test_a_long_order_over_steps_is_work_of_its_own(read, text, kind):
     (step,) = read(f"1. {text}\n   a. Copy the region.").procedure.steps
     assert ("heading" if is_heading(step) else "work") == kind
+
+
+@pytest.mark.parametrize("gap", ["\t", "  ", " - "])
+@pytest.mark.parametrize("amounts", [(2, 4), (1, 2)])
+def test_a_bare_number_before_a_material_is_kept(read, gap, amounts):
+    text = "Swap\n\nMaterials\n{1}{0}Hex bolts\n{2}{0}Washers\n\nProcedure\n1. Open the valve.\n"
+    assert sketched(read(text.format(gap, *amounts), ".txt"))[1:3] == [
+        f"-material: {amounts[0]} Hex bolts",
+        f"-material: {amounts[1]} Washers",
+    ]
+
+
+def test_a_bare_number_numbers_a_step_only_if_it_is_in_turn(read):
+    text = "Swap\n\n1  Fit these parts:\n    4  Hex bolts\n    8  Washers\n2  Close the door.\n"
+    assert sketched(read(text, ".txt")) == [
+        *("Fit these parts:", "-prose: • 4 Hex bolts", "-prose: • 8 Washers"),
+        "Close the door.",
+    ]
+
+
+def test_a_warning_keeps_its_list_past_the_ninth_item(read):
+    hazards = "\n".join(f"{n}. Pipe {n} is hot." for n in range(1, 13))
+    document = read(f"Swap\n\nWARNING:\n{hazards}\n\n1. Open the valve.\n", ".txt")
+    assert sketched(document) == [f"warning: {hazards}", "Open the valve."]
+
+
+def test_citing_an_item_that_became_no_step_is_marked(read):
+    document = read("1. Open it.\n2. WARNING: It is hot.\n3. Close it.\n4. Read step 2 again.\n")
+    assert "step 2 has no number here" in document.doubts[0]

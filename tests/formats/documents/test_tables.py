@@ -124,3 +124,41 @@ def test_a_form_that_lays_out_the_whole_procedure_is_read_as_its_sections(read):
         "Fan care",
         ["heading: Tools", "-material: Rag", "heading: Procedure", "-Stop the fan."],
     )
+
+
+@pytest.mark.parametrize(
+    ("heading", "values"), [("Torque (Nm)", ("40", "25")), ("Qty", ("4", "12")), ("mL", ("2.5", "7.5"))]
+)
+def test_a_first_column_of_values_is_not_taken_for_the_steps_numbers(read, heading, values):
+    orders = ("Tighten the first bolt", "Tighten the second bolt")
+    document = read(word_file(table((heading, "Instruction"), *zip(values, orders, strict=True))))
+    notes = [f"-note: {heading}: {value}" for value in values]
+    assert sketched(document) == [orders[0], notes[0], orders[1], notes[1]]
+
+
+def test_values_before_orders_are_kept_without_headings_too_and_numbers_in_turn_are_not(read):
+    values = table(("40", "Tighten the first bolt"), ("25", "Tighten the second bolt"))
+    counted = table(("Op", "Action"), ("7", "Drain the oil"), ("8", "Wipe the sump"))
+    assert sketched(read(word_file(values, counted))) == [
+        *("Tighten the first bolt", "-note: 40", "Tighten the second bolt", "-note: 25"),
+        *("Drain the oil", "Wipe the sump"),
+    ]
+
+
+def test_a_second_column_for_one_field_does_not_replace_the_first(read):
+    rows = (
+        ["No", "Action", "Item", "Tools", "Equipment", "Who", "Role", "Time", "Duration"],
+        ["1", "Open the valve", "17", "wrench", "ladder", "Ann", "Fitter", "5 min", "10 min"],
+    )
+    (step,) = read(word_file(table(*rows))).procedure.steps
+    assert (step.tools, step.actor, step.seconds) == (("wrench", "ladder"), "Ann", 300)
+    assert [note.text for note in step.children] == ["Item: 17", "Role: Fitter", "Duration: 10 min"]
+
+
+def test_a_second_condition_is_kept(read):
+    rows = ["No", "If", "When", "Action"], ["1", "the lamp is red", "over 5 bar", "Open the valve"]
+    assert sketched(read(word_file(table(*rows)))) == [
+        "If the lamp is red:",
+        "-Open the valve",
+        "-note: When: over 5 bar",
+    ]

@@ -230,3 +230,16 @@ def test_formatting_links_and_contents_are_kept_and_page_numbers_and_comments_ar
     assert sketched(document)[0] == "prose: Drain tank 2"
     assert spans_of(document.procedure.steps[1]) == (Span("Never", Style.BOLD), Span(" skip "), link)
     assert [each.text for each in document.original if each.role is Role.LEFT_OUT] == ["14", "Why?"]
+
+
+def test_warnings_in_the_margins_that_differ_only_in_a_number_are_both_kept(read):
+    margins = {"header": paragraph("WARNING: At most 5 bar."), "footer": paragraph("WARNING: At most 9 bar.")}
+    document = read(word_file(item("Look"), **margins))
+    assert sketched(document) == ["warning: At most 5 bar.", "warning: At most 9 bar.", "Look"]
+
+
+def test_a_picture_in_a_line_of_code_is_not_dropped_unseen(read):
+    picture = '<r><pict><v:imagedata r:id="gone"/></pict></r>'
+    code = styled("Code", "ls", picture)
+    document = read(word_file(item("Run it"), code, styles=style("Code", "", "paragraph")))
+    assert "The picture is left out" in document.left_out[0]

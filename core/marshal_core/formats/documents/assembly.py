@@ -118,9 +118,10 @@ def _step(excerpt: Excerpt) -> Step:
         step = Step(text=f"{step.text}\n{table_text(step.table)}".strip())
     # Marshal numbers the steps. Any other passage keeps the number that others may cite it by.
     if role is Role.PROSE and marker:
-        step = with_spans(
-            step, (Span(f"{marker if is_count(marker) or is_box(marker) else '•'} "), *spans_of(step))
-        )
-    elif role is Role.HEADING and is_count(marker):
-        step = with_spans(step, (Span(f"{marker} "), *spans_of(step)))
+        kept = marker if is_count(marker) or is_box(marker) else "•"
+    else:  # A material's bare number may say how many.
+        is_kept = is_count(marker) if role is Role.HEADING else role is Role.MATERIAL and marker.isdecimal()
+        kept = marker if is_kept else ""
+    if kept:
+        step = with_spans(step, (Span(f"{kept} "), *spans_of(step)))
     return structs.replace(step, kind=StepKind.TEXT if role is Role.STEP else StepKind(role.value))

@@ -36,6 +36,7 @@ class Role(StrEnum):
 
 NOTICE_ROLES = frozenset({Role.NOTE, Role.CAUTION, Role.WARNING})
 HAZARD_ROLES = frozenset({Role.CAUTION, Role.WARNING})
+STRUCK = "Text that is struck through is left out."
 
 
 class BlockCell(Struct, frozen=True):

@@ -92,7 +92,8 @@ class _Resolver:
             if count and (excerpt.role is not Role.HEADING or "step" in excerpt.marker.lower()):
                 above = shown.get(place[:-1], "") if "." not in count else ""
                 shown[place] = f"{above}.{count}" if above else count
-                for key in {count, shown[place], above + count * count.isalpha()} - {"", above}:
+                joined = above + count if count.isalpha() else ""  # as in "step 3a"
+                for key in {count, shown[place], joined} - {"", above}:
                     for depth in range(len(place)):
                         self._within[place[:depth], key].append(place)
         self._renumbered = any(
@@ -126,7 +127,9 @@ class _Resolver:
         cited = f"The original's step {number[0]}"
         targets = [] if elsewhere else self._meant(number[0].lower(), place)
         if len(targets) == 1:
-            if (now := self._now[targets[0]]) and now != number[0]:
+            if not (now := self._now[targets[0]]):
+                self.notices[place].append(f"{cited} has no number here, and another step may have that one.")
+            elif now != number[0]:
                 self.notices[place].append(f"{cited} is now step {now}.")
             return self._pointed(spans, number.span(), targets[0])
         if elsewhere or not targets:

@@ -11,6 +11,7 @@ from lxml import html
 from msgspec import structs
 
 from marshal_core.formats.documents.blocks import (
+    STRUCK,
     Block,
     BlockCell,
     Role,
@@ -42,17 +43,10 @@ _MEDIA = ("iframe", "video", "audio", "svg")
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _BOXES = ("blockquote", "div", "aside")
 _PLAIN = "p dl dt dd details summary center figure figcaption section hr caption thead tbody tfoot tr td th"
-TAGS = frozenset((*_STYLES, *_STRUCK, *_UNSEEN, *_MEDIA, *_HEADINGS, *_BOXES, *_PLAIN.split())) | {
-    "ul",
-    "ol",
-    "li",
-    "pre",
-    "table",
-    "img",
-    "br",
-    "colgroup",
-    "col",
-}
+_OTHERS = "ul ol li pre table img br colgroup col"
+TAGS = frozenset(
+    (*_STYLES, *_STRUCK, *_UNSEEN, *_MEDIA, *_HEADINGS, *_BOXES, *_PLAIN.split(), *_OTHERS.split())
+)
 _INDENT = 4
 _MOST_SPANNED = 100
 _WRAP, _BREAK = "\n", "\v"
@@ -99,9 +93,11 @@ class _Reader:
 
     def _block(self, element: Element, model: Block) -> Iterator[Block]:
         tag, classes = element.tag, re.findall("[a-z]+", element.get("class", "").lower())
-        if tag in _UNSEEN or "footnotes" in classes:
+        if tag in _UNSEEN or ("footnotes" in classes and element.find_class("footnote-item")):
             return
-        if tag in _HEADINGS:
+        if tag in _STRUCK:
+            yield left_out(element.text_content(), STRUCK)
+        elif tag in _HEADINGS:
             yield from self.blocks(element, structs.replace(model, heading=int(tag[1]) + 1))
         elif tag in ("ul", "ol"):
             yield from self._list(element, model)
@@ -118,7 +114,11 @@ class _Reader:
 
     def _list(self, element: Element, model: Block) -> Iterator[Block]:
         count, level = _whole(element.get("start"), 1), model.indent // _INDENT
-        for item in element.iterchildren("*"):
+        yield from _loose(element.text, model)
+        for item in element:
+            if not isinstance(item.tag, str):  # a comment
+                yield from _loose(item.tail, model)
+                continue
             count = _whole(item.get("value"), count)
             marker = f"{numeral(count, element.get('type', '1'))}." if element.tag == "ol" else "•"
             blocks = list(self.blocks(item, Block(indent=model.indent + _INDENT, within=True)))
@@ -132,6 +132,7 @@ class _Reader:
                     first, spans=spans, marker=marker, level=level, indent=model.indent, within=False
                 )
             yield from blocks
+            yield from _loose(item.tail, model)
 
     def _table(self, table: Element, model: Block) -> Iterator[Block]:
         for caption in table.iterchildren("caption"):
@@ -170,7 +171,7 @@ class _Reader:
         elif tag == "img":
             into.pictures.append(element.get("src", ""))
         elif tag in _STRUCK:
-            into.after.append(left_out(element.text_content(), "Text that is struck through is left out."))
+            into.after.append(left_out(element.text_content(), STRUCK))
         elif tag in _MEDIA:
             into.after.append(left_out(element.get("src", tag), "Embedded media are left out."))
         elif element.get("class") == "footnote-ref":
@@ -196,6 +197,11 @@ def _has_blocks(element: Element) -> bool:
 
 def _can_be_item(block: Block) -> bool:
     return not (block.rows or block.level or block.role in (Role.CODE, Role.LEFT_OUT))
+
+
+def _loose(text: str | None, model: Block) -> Iterator[Block]:
+    """Words that stand in a list, and in none of its items."""
+    return _lines(_Paragraph([_span(text, Span(""))]), model)
 
 
 def _span(text: str | None, looks: Span) -> Span:

@@ -47,8 +47,9 @@ def split_marker(text: str) -> tuple[str, str]:
     rest = text[found.end() :]
     if re.fullmatch(_BOX, found[0].strip()) and rest[:1].isdigit() and (numbered := split_marker(rest))[0]:
         return numbered
-    box = found["bullet"] and re.search(_BOX, found[0])
-    return box[0] if box else found[0].strip() if found["step"] else found[found.lastgroup or 0], rest
+    if found["bullet"] and (box := re.search(_BOX, found[0])):
+        return box[0], rest
+    return found[0].strip() if found["step"] else found[found.lastgroup or 0], rest
 
 
 def is_box(marker: str) -> bool:
@@ -71,6 +72,20 @@ def is_count(marker: str) -> bool:
 def list_style(marker: str) -> str:
     """How a marker's list counts, as its first marker would show: "1.", "(a)" or "1.1"."""
     return _readings(marker)[0][0]
+
+
+def successors(count: str) -> set[str]:
+    """The numbers that may follow one: after 2.3, they are 2.3.1, 2.4 and 3."""
+    if not re.fullmatch(r"\d{1,9}(?:\.\d{1,9})*", count):
+        return set()
+    parts = count.split(".")
+    return {f"{count}.1", *(".".join([*parts[:at], str(int(parts[at]) + 1)]) for at in range(len(parts)))}
+
+
+def goes_on_from(marker: str, last: str) -> bool:
+    """Whether a marker is in the style of the last one, and does not count back from it."""
+    earlier = dict(_readings(last))
+    return any(style in earlier and count >= earlier[style] for style, count in _readings(marker))
 
 
 def numeral(count: int, style: str) -> str:
@@ -125,7 +140,10 @@ def list_depth(marker: str, indent: int, levels: Sequence[Level]) -> tuple[int, 
 @lru_cache(maxsize=1024)
 def _readings(marker: str) -> list[tuple[str, int]]:
     """Each style and count that a marker could have: "i." may be the ninth letter or the first numeral."""
-    marker = count_of(marker) if marker[:4].lower() == "step" else "☐" if is_box(marker) else marker
+    if marker[:4].lower() == "step":
+        marker = count_of(marker)
+    elif is_box(marker):
+        marker = "☐"
     core = marker.strip("()[].")
     if found := re.fullmatch(r"\d+(\.\d+)+", core):
         numbers = [int(number) for number in found[0].split(".")]

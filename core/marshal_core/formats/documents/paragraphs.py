@@ -10,7 +10,7 @@ from msgspec import structs
 
 from marshal_core.formats.documents.blocks import Block, BlockCell, Role, doubted, single_spaced, split
 from marshal_core.formats.documents.headings import Topic, is_control, labelled, topic_of
-from marshal_core.formats.documents.markers import is_count
+from marshal_core.formats.documents.markers import is_count, successors
 from marshal_core.formats.documents.signals import is_lone, signalled
 from marshal_core.model.spans import Span, Spans, plain
 
@@ -21,7 +21,7 @@ _FULL_LINE = 50  # characters, from which a line may have been wrapped
 
 def paragraphs(lines: Iterable[Block]) -> list[Block]:
     """The lines, with those that were wrapped joined. The cells of tables are done too."""
-    lines = list(_tabulated(list(_unmarked([line for line in lines if not is_empty(line)]))))
+    lines = list(_tabulated(list(_with_true_markers([line for line in lines if not is_empty(line)]))))
     listed = any(line.marker for line in lines)
     groups: list[list[Block]] = []
     aside: list[Block] = []
@@ -36,6 +36,20 @@ def paragraphs(lines: Iterable[Block]) -> list[Block]:
     return [*map(_joined, groups), *aside]
 
 
+def with_amounts(lines: Sequence[Block]) -> Iterator[Block]:
+    """The lines, with each bare number that counts nothing put back into its text, as in "4  Hex bolts"."""
+    bare = {at: int(line.marker) for at, line in enumerate(lines) if line.marker.isdecimal()}
+    last = {number: at for at, number in bare.items()}
+    first = {number: at for at, number in reversed(bare.items())}
+    sections = {int(found[1]) for line in lines if (found := re.match(r"(\d+)\.\d", line.marker))}
+    for at, line in enumerate(lines):
+        if (number := bare.get(at)) is not None and line.text and not line.heading:
+            in_turn = first.get(number - 1, at) < at or last.get(number + 1, at) > at
+            if not (in_turn or number in sections or len(bare) == number == 1):
+                line = structs.replace(_unmarked(line), marker="•")
+        yield line
+
+
 def is_empty(line: Block) -> bool:
     """Whether a line holds nothing. An empty line of code is a part of its code."""
     return not (
@@ -43,15 +57,19 @@ def is_empty(line: Block) -> bool:
     )
 
 
-def _unmarked(lines: Sequence[Block]) -> Iterator[Block]:
+def _unmarked(line: Block) -> Block:
+    return structs.replace(line, marker="", spans=(Span(f"{line.marker} "), *line.spans))
+
+
+def _with_true_markers(lines: Sequence[Block]) -> Iterator[Block]:
     """The lines, with numbers and dashes that only look like markers put back into their text."""
     last, item, expected, listing = Block(), Block(), {"1"}, False
     for line, following in zip(lines, [*lines[1:], Block()], strict=False):
         cut_off = line.runs_on and _DANGLING.search(last.text)
         count = line.marker.rstrip(".)")
         listing = line.runs_on and (listing or last.text.endswith(":")) and not line.marker
-        if line.runs_on and _is_amount(line, item, following, expected, bool(cut_off), last):
-            line = structs.replace(line, marker="", spans=(Span(f"{line.marker} "), *line.spans))
+        if line.runs_on and _is_amount(line, item, following, expected, bool(cut_off)):
+            line = _unmarked(line)
             listing = listing or (not cut_off and (last.text.endswith(":") or last.marker == "•"))
         elif (
             cut_off
@@ -61,36 +79,22 @@ def _unmarked(lines: Sequence[Block]) -> Iterator[Block]:
             notice = "The dash at the start of its line was taken as a minus sign."
             line = doubted(structs.replace(line, marker="", spans=(Span(line.marker), *line.spans)), notice)
         elif is_count(line.marker):
-            expected = (expected - {count}) | {"1", *_successors(count)}
+            expected = (expected - {count}) | {"1", *successors(count)}
         if listing and line.text[:1].isdigit() and not cut_off:
             line = structs.replace(line, marker="•", indent=max(line.indent, last.indent))
         item = line if line.marker else item
         yield (last := line)
 
 
-def _is_amount(
-    line: Block, item: Block, following: Block, expected: set[str], cut_off: bool, last: Block
-) -> bool:
+def _is_amount(line: Block, item: Block, following: Block, expected: set[str], cut_off: bool) -> bool:
     """Whether a line's number is out of turn, where a sentence or a list of amounts goes on."""
     count = line.marker.rstrip(".)")
-    if (
-        not re.fullmatch(r"[\d.]+", count)
-        or count in expected
-        or line.marker == count == count.replace(".", "")
-    ):
+    if not re.fullmatch(r"[\d.]+", count) or count in expected or line.marker.isdecimal():
         return False
     if "." not in count or line.marker != count:
         return cut_off
-    in_turn = following.marker.rstrip(".)") in _successors(count) and "." in following.marker[:-1]
+    in_turn = following.marker.rstrip(".)") in successors(count) and "." in following.marker[:-1]
     return cut_off or not (in_turn or count.endswith((".0", ".1")) or re.search(r"\d\.\d", item.marker))
-
-
-def _successors(count: str) -> set[str]:
-    """The numbers that may follow one: after 2.3, they are 2.3.1, 2.4 and 3."""
-    if not re.fullmatch(r"\d{1,9}(?:\.\d{1,9})*", count):
-        return set()
-    parts = count.split(".")
-    return {f"{count}.1", *(".".join([*parts[:at], str(int(parts[at]) + 1)]) for at in range(len(parts)))}
 
 
 def _tabulated(lines: Sequence[Block]) -> Iterator[Block]:

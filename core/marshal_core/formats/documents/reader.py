@@ -18,7 +18,7 @@ from marshal_core.formats.documents.glyphs import has_unknown_sign, without_font
 from marshal_core.formats.documents.headings import with_headings
 from marshal_core.formats.documents.nesting import nested, with_captions
 from marshal_core.formats.documents.original import Excerpt, ImportedDocument
-from marshal_core.formats.documents.paragraphs import paragraphs
+from marshal_core.formats.documents.paragraphs import paragraphs, with_amounts
 from marshal_core.formats.documents.plain_text import is_markdown, text_blocks
 from marshal_core.formats.documents.roles import with_roles
 from marshal_core.formats.documents.signals import with_whole_notices
@@ -102,7 +102,7 @@ def _text_of(path: Path) -> str:
 
 
 def _passages(lines: Iterable[Block]) -> list[Block]:
-    return list(with_whole_notices(list(with_tables_read(paragraphs(lines)))))
+    return list(with_whole_notices(list(with_tables_read(paragraphs(with_amounts(list(lines)))))))
 
 
 def _gathered(

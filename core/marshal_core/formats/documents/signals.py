@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from msgspec import structs
 
 from marshal_core.formats.documents.blocks import HAZARD_ROLES, NOTICE_ROLES, Block, Role, left_out, trimmed
-from marshal_core.formats.documents.markers import is_count
+from marshal_core.formats.documents.markers import count_of, goes_on_from, is_count
 from marshal_core.model.spans import Span
 from marshal_core.text.sentence_forms import Form, form_of
 
@@ -27,6 +27,7 @@ _SIGNAL = re.compile(
 _SIGN = re.compile(r"(?:⚠\ufe0f?|:warning:)\s*")
 # These say more than the role's own name does, so they stay in the text.
 _KEPT = ("danger", "important", "critical", "pause")
+MARGIN = "The pages' headers and footers are left out."
 _MOST_PARAGRAPHS = 6  # under a signal word, before the next numbered item
 
 
@@ -153,14 +154,17 @@ def _follows(item: Block, last: Block, reach: int) -> bool:
     """Whether an item goes on with the list that a notice already has."""
     if not (reach and last.marker) or is_count(item.marker) != is_count(last.marker):
         return False
-    return item.indent > last.indent or (item.indent == last.indent and item.marker >= last.marker)
+    in_turn = goes_on_from(item.marker, last.marker) or count_of(item.marker) == "a"
+    return item.indent > last.indent or (item.indent == last.indent and in_turn)
 
 
 def furniture(blocks: Iterable[Block]) -> Iterator[Block]:
     """What stands in the pages' margins. It is left out, unless it is a warning or a caution."""
     seen = set()
     for block in with_whole_notices(list(_paragraphs(blocks))):
-        if (key := re.sub(r"\d+", "", block.text)) in seen:
+        # A page's number is no news, but a warning's numbers are.
+        key = block.role, block.text if block.role in HAZARD_ROLES else re.sub(r"\d+", "", block.text)
+        if key in seen:
             continue
         seen.add(key)
         if block.role in HAZARD_ROLES:
@@ -169,9 +173,6 @@ def furniture(blocks: Iterable[Block]) -> Iterator[Block]:
             )
         elif block.text or block.pictures:
             yield left_out(f"{block.marker} {block.text or 'A picture'}", MARGIN)
-
-
-MARGIN = "The pages' headers and footers are left out."
 
 
 def _paragraphs(blocks: Iterable[Block]) -> Iterator[Block]:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from enum import StrEnum
+from itertools import pairwise
 
 from msgspec import structs
 
@@ -19,7 +20,14 @@ from marshal_core.formats.documents.blocks import (
     left_out,
     worded,
 )
-from marshal_core.formats.documents.markers import ROW, is_count, list_style, split_marker
+from marshal_core.formats.documents.markers import (
+    ROW,
+    count_of,
+    is_count,
+    list_style,
+    split_marker,
+    successors,
+)
 from marshal_core.formats.documents.signals import boxed, signal, with_whole_notices
 from marshal_core.formats.procedures.notation import NotationError, read_duration
 from marshal_core.model.spans import Span
@@ -57,8 +65,12 @@ class _Column(StrEnum):
     OTHER = "(?!) "
 
 
+_WORDED = (_Column.ACTION, _Column.TEXT)  # which may hold the steps' words
+_SINGLE = (_Column.NUMBER, _Column.CONDITION, _Column.ACTOR, _Column.TIME)  # a step has one of each
+_ONCE = (_Column.ACTION, _Column.OWN, _Column.NUMBER)  # which do not repeat where a cell spans rows
 _CALL_SIGN = re.compile(r"[A-Z][A-Z/ ]{1,8}\d?( \(.*\))?")
 _MOST_ABOVE = 4  # rows above the headings, such as a title
+_ROW_HEADING = 30  # the level of a row that names those below it, which is under all other headings
 
 
 def said(cell: BlockCell) -> str:
@@ -118,17 +130,22 @@ def _columns(headings: Sequence[str], rows: Sequence[Row]) -> list[_Column]:
     columns = [_column_of(heading) for heading in headings]
     if columns[0] is _Column.CHANGE and _Column.ACTION not in columns:
         return []  # A history of revisions may be worded as orders.
+    keyed = columns[0] is _Column.NUMBER
     if (first := _cells(rows, 0)) and all(_number(cell) or _signal(cell) for cell in first):
-        columns[0] = _Column.NUMBER if not headings[0][:1].isdigit() else _Column.OTHER
-    main = next((columns.index(kind) for kind in (_Column.ACTION, _Column.TEXT) if kind in columns), None)
+        keyed = not headings[0][:1].isdigit()
+        # Under another heading, such as "Torque", they may be values.
+        if columns[0] in _WORDED or (keyed and columns[0] is _Column.OTHER and _are_in_turn(first)):
+            columns[0] = _Column.NUMBER
+    main = next((columns.index(kind) for kind in _WORDED if kind in columns), None)
     if main is None:
         signs = [at for at, heading in enumerate(headings) if heading and columns[at] is _Column.OTHER]
         crew = signs[1:] and all(_CALL_SIGN.fullmatch(headings[at]) for at in signs)
         if crew and _orders([cell for at in signs for cell in _cells(rows, at)], 2) >= 0.3:
-            return [_Column.OWN if at in signs else column for at, column in enumerate(columns)]
+            owned = [_Column.OWN if at in signs else column for at, column in enumerate(columns)]
+            return _one_to_a_field(owned, signs[0], taken={_Column.ACTOR})
         if (main := _ordering(headings, columns, rows)) is None:
             return []
-    cells, keyed = _cells(rows, main), columns[0] is _Column.NUMBER
+    cells = _cells(rows, main)
     # What stands before the action, such as a symptom, says when it is to be done.
     governed = any(column is _Column.OTHER and headings[at] for at, column in enumerate(columns[:main]))
     sure = columns[main] is _Column.ACTION and (
@@ -136,10 +153,26 @@ def _columns(headings: Sequence[str], rows: Sequence[Row]) -> list[_Column]:
     )
     if (governed and not keyed) or not (sure or _orders(cells, 3) >= 0.4):
         return []
-    others = (_Column.ACTION, _Column.TEXT)
-    return [
-        _Column.ACTION if at == main else _Column.OTHER if c in others else c for at, c in enumerate(columns)
-    ]
+    columns = [_Column.OTHER if column in _WORDED else column for column in columns]
+    columns[main] = _Column.ACTION
+    return _one_to_a_field(columns, main, taken=set())
+
+
+def _one_to_a_field(columns: Sequence[_Column], main: int, taken: set[_Column]) -> list[_Column]:
+    """The columns, with notes for those whose field is taken. A step's number comes before its words."""
+    found = []
+    for at, column in enumerate(columns):
+        is_spare = column in taken or (column is _Column.NUMBER and at > main)
+        found.append(_Column.OTHER if is_spare else column)
+        if column in _SINGLE:
+            taken.add(column)
+    return found
+
+
+def _are_in_turn(cells: Sequence[BlockCell]) -> bool:
+    """Whether the numbers in some cells count, as those of a list do."""
+    counts = [count_of(number) for number in map(_number, cells) if number[:1].isdigit()]
+    return counts == ["1"] if len(counts) == 1 else all(b in successors(a) for a, b in pairwise(counts))
 
 
 def _ordering(headings: Sequence[str], columns: Sequence[_Column], rows: Sequence[Row]) -> int | None:
@@ -158,7 +191,7 @@ def _guessed(rows: Sequence[Row]) -> list[_Column]:
     keyed = all(_number(cell) or _signal(cell) or said(cell) in "☐□" for cell in first)
     if not keyed or _orders(_cells(rows, 1), 3) < 0.5:
         return []
-    return [_Column.NUMBER, _Column.ACTION]
+    return [_Column.NUMBER if _are_in_turn(first) else _Column.OTHER, _Column.ACTION]
 
 
 def _number(cell: BlockCell) -> str:
@@ -192,9 +225,6 @@ def _rows(rows: Sequence[Row], columns: Sequence[_Column], headings: Sequence[st
             yield from _row(above, kinds, names)
 
 
-_ONCE = (_Column.ACTION, _Column.OWN, _Column.NUMBER)
-
-
 def _across(cell: BlockCell) -> Iterator[Block]:
     """A row that is one cell: a notice, a step, or the name of the rows below."""
     blocks = boxed([structs.replace(block, indent=0) for block in cell.blocks])
@@ -202,7 +232,7 @@ def _across(cell: BlockCell) -> Iterator[Block]:
         named = len(blocks) == 1 and not (block.role or block.marker or block.text.endswith("."))
         under = blocks[0].marker and not block.marker
         yield structs.replace(
-            block, indent=2 * bool(under), heading=30 if named and block.text else block.heading
+            block, indent=2 * bool(under), heading=_ROW_HEADING if named and block.text else block.heading
         )
 
 
@@ -233,7 +263,7 @@ def _row(row: Row, columns: Sequence[_Column], headings: Sequence[str]) -> Itera
             step = structs.replace(step, actor=text)
         elif column is _Column.TOOLS:
             tools = (tool.strip() for block in kept for tool in re.split(r"[,;](?!\d)", block.text))
-            step = structs.replace(step, tools=tuple(filter(None, tools)))
+            step = structs.replace(step, tools=(*step.tools, *filter(None, tools)))
         elif column is _Column.TIME and (seconds := _seconds(text, heading)) is not None:
             step = structs.replace(step, seconds=seconds)
         elif column is _Column.LIMIT and len(kept) == len(bodies) == 1 and _is_sole_value(bodies[0][0], text):
@@ -251,7 +281,8 @@ def _row(row: Row, columns: Sequence[_Column], headings: Sequence[str]) -> Itera
     yield from (
         structs.replace(each, indent=0, within=False) for each in remarks if each.role in HAZARD_ROLES
     )
-    yield from [structs.replace(condition, marker=step.marker)] if condition else []
+    if condition:
+        yield structs.replace(condition, marker=step.marker)
     yield from done
     yield from (each for each in remarks if each.role not in HAZARD_ROLES)
     yield from branches

@@ -16,7 +16,7 @@ import pypdfium2
 from msgspec import structs
 
 from marshal_core.formats import limits
-from marshal_core.formats.documents.blocks import Block, BlockCell, Role, left_out, marked, trimmed
+from marshal_core.formats.documents.blocks import STRUCK, Block, BlockCell, Role, left_out, marked, trimmed
 from marshal_core.formats.documents.pdf.grids import Grid, aligned, ruled
 from marshal_core.formats.documents.pdf.lines import Line, columns_of, lines_of, note_tab_stops
 from marshal_core.formats.documents.pdf.page import Page, Piece, read_page
@@ -216,7 +216,7 @@ class _Flow:
                 self._add_line(lines[at], left, right)
             struck = "".join(line.struck for line in lines[at : max(stop, at + 1)])
             if struck:
-                self.blocks.append(left_out(struck, "Text that is struck through is left out."))
+                self.blocks.append(left_out(struck, STRUCK))
             at = max(stop, at + 1)
 
     def _add_line(self, line: Line, left: float, right: float) -> None:

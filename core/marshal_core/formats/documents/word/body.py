@@ -160,14 +160,15 @@ class _Part:
         outline = outline if outline in range(9) else next(named, 9)
         role = _role(names)
         spans = _without_soft_hyphens(words)
+        for name in words.pictures:
+            self._document.pictures[name] = self._document.package.parts.get(name, b"")
         if role is Role.CODE:
             yield Block((Span(plain(spans)),), role=role, runs_on=True, indent=_indent(lineage))
+            yield Block(pictures=tuple(words.pictures))
             return
         marker = label.text
         if marker and (signal(marker)[0] or (not is_count(marker) and re.search(r"[^\W\d]{2}", marker))):
             spans, marker = (Span(f"{marker} "), *spans), ""  # A label of words is part of the text.
-        for name in words.pictures:
-            self._document.pictures[name] = self._document.package.parts.get(name, b"")
         first = Block(
             marker=marker,
             level=label.level,

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
 
+from marshal_core.formats.documents.blocks import STRUCK
 from marshal_core.formats.documents.glyphs import UNKNOWN, in_font, makeshift, without_fonts
 from marshal_core.formats.documents.word.equations import Equation
 from marshal_core.formats.documents.word.fields import Field
@@ -145,7 +146,7 @@ class RunReader:
         elif looks.hidden:
             words.omitted["Hidden text is left out."].append(text)
         elif looks.style & Style.STRIKE and text.strip():
-            words.omitted["Text that is struck through is left out."].append(text)
+            words.omitted[STRUCK].append(text)
         else:
             text = visible(without_fonts(text)).replace("\n", " ") if clean else text
             words.sizes[looks.size] += len(text)
@@ -159,8 +160,8 @@ class RunReader:
         elif stage == "fldSimple":
             self._fields.append(Field(None, attribute(element, "w:instr"), separated=True))
             self._within(element, looks, address)
-        elif stage == "instrText":
-            self._add(element.text or "", looks, address) if self._fields else None
+        elif stage == "instrText" and self._fields:
+            self._add(element.text or "", looks, address)
         elif stage == "separate" and self._fields:
             self._fields[-1].separated = True
         if stage in ("end", "fldSimple") and self._fields and not (ended := self._fields.pop()).shown:
