@@ -74,6 +74,7 @@ class _Resolver:
         self.cited: set[Place] = set()
         self.notices: dict[Place, list[str]] = defaultdict(list)
         self._now = numbers(procedure.steps)
+        self._in_use = set(self._now.values())
         self._within: dict[tuple[Place, str], list[Place]] = defaultdict(list)
         self._captions: dict[tuple[str, str], list[Place]] = defaultdict(list)
         self._lists: dict[Place, int] = {}  # which of its section's lists each passage is in
@@ -127,10 +128,10 @@ class _Resolver:
         cited = f"The original's step {number[0]}"
         targets = [] if elsewhere else self._meant(number[0].lower(), place)
         if len(targets) == 1:
-            if not (now := self._now[targets[0]]):
-                self.notices[place].append(f"{cited} has no number here, and another step may have that one.")
-            elif now != number[0]:
+            if (now := self._now[targets[0]]) and now != number[0]:
                 self.notices[place].append(f"{cited} is now step {now}.")
+            elif not now and number[0] in self._in_use:
+                self.notices[place].append(f"{cited} has no number here, and another step has that one.")
             return self._pointed(spans, number.span(), targets[0])
         if elsewhere or not targets:
             if self._renumbered and number[0][0].isdigit():
