@@ -12,6 +12,7 @@ from docx.oxml.ns import qn
 from marshal_core.authoring.check_cache import CheckCache
 from marshal_core.authoring.lines import Line, flattened, nested
 from marshal_core.authoring.reading.rewording import as_if_typed
+from marshal_core.formats.files import parts
 from marshal_core.formats.procedures.text import dumps, loads
 from marshal_core.formats.returns.changes import ReviewerChanges
 from marshal_core.formats.returns.lines import Part, SeenFile
@@ -28,6 +29,7 @@ from marshal_core.workspace.workspace import Workspace
 from marshal_resources import example_folder
 from tests.helpers.bare_workspace import bare_workspace
 from tests.helpers.cell_count import add_cell_count
+from tests.helpers.damage import zipped
 from tests.helpers.generated_documents import document
 from tests.helpers.pictures import png
 from tests.helpers.tracked_changes import mark_end, paragraph_with, replace_word, run_of, strike_out, tracked
@@ -317,3 +319,47 @@ def test_a_heading_stays_bold_and_a_link_whole_as_word_saves_them(lab, tmp_path)
     file.save(path)
     found = review(lab, path)
     assert found.applied(found.changes) == loads(text.replace("wet", "dry"))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_markdown_comes_back_in_whatever_encoding_an_editor_saved_it(lab, tmp_path, encoding):
+    path = exported(lab, tmp_path / "count.md")
+    path.write_text(path.read_text("utf-8").replace("| 2 µL |", "| 3 µL |"), encoding)
+    found = review(lab, path)
+    assert (said(found), found.remarks) == ([("Changed a row of a table after step 2", "10⁷ | 3 µL | ")], [])
+
+
+def test_a_reviewers_micro_sign_in_a_windows_encoding_is_read(lab, tmp_path):
+    lab.history.do("", [SetProcedure("count", Procedure("T", steps=(Step(text="Add 5 mL at 37 °C"),)))])
+    path = exported(lab, tmp_path / "count.md")
+    path.write_text(path.read_text("utf-8").replace("5 mL", "5 µL"), "cp1252")
+    assert said(review(lab, path)) == [("Changed step 1", "Add 5 µL at 37 °C")]
+
+
+def test_the_copy_is_found_beside_another_programs_part_in_utf_16(lab, tmp_path):
+    path = exported(lab, tmp_path / "count.docx")
+    own = dict(parts(path, path.read_bytes()))
+    path.write_bytes(zipped({"customXml/item0.xml": "<label/>".encode("utf-16"), **own}))
+    assert read_returned(path).name == "count"
+
+
+@pytest.mark.parametrize("kind", [StepKind.MATERIAL, StepKind.PROSE])
+def test_an_edit_of_a_bold_number_that_begins_an_item_is_a_change(lab, tmp_path, kind):
+    bullet = "• " * (kind is StepKind.PROSE)
+    text = f"Marshal procedure 2\n- {kind}: {bullet}<b>4</b> bolts\n- Fit them"
+    lab.history.do("", [SetProcedure("count", loads(text))])
+    path = exported(lab, tmp_path / "count.md")
+    shown, mark, copy = path.read_text("utf-8").partition("<!--")
+    path.write_text(shown.replace("4", "6") + mark + copy, "utf-8")
+    found = review(lab, path)
+    assert found.applied(found.changes) == loads(text.replace("4", "6"))
+
+
+def test_a_signal_word_that_is_changed_in_a_cell_is_a_change(lab, tmp_path):
+    text = "Marshal procedure 2\n- table:\n    head: Part | Care\n    row: Pipe | NOTE: It is hot\n- Fit it"
+    lab.history.do("", [SetProcedure("count", loads(text))])
+    file = docx.Document(path := exported(lab, tmp_path / "count.docx"))
+    file.tables[0].cell(1, 1).paragraphs[0].runs[0].text = "WARNING: It is hot"
+    file.save(path)
+    found = review(lab, path)
+    assert found.applied(found.changes) == loads(text.replace("NOTE", "WARNING"))

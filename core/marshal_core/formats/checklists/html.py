@@ -28,10 +28,10 @@ from marshal_core.formats.checklists.sheet import (
     column_widths,
     material_widths,
 )
-from marshal_core.formats.procedures.markup import STYLE_TAGS
+from marshal_core.formats.procedures.markup import tagged
 from marshal_core.formats.procedures.pictures import Picture
 from marshal_core.model.procedures import StepKind
-from marshal_core.model.spans import Span, Spans, unscripted
+from marshal_core.model.spans import Spans, unscripted
 from marshal_core.model.tables import Table, extents
 
 _FIXED = 'font-family: Consolas, Menlo, "Liberation Mono", "DejaVu Sans Mono", monospace'
@@ -260,17 +260,9 @@ def words(spans: Spans) -> str:
     """Formatted words as HTML."""
     parts = []
     for leads_to, group in groupby(spans, lambda span: address(span.target)):
-        inner = "".join(map(_styled, group))
+        inner = "".join(tagged(_text(unscripted(span)), span.style) for span in group)
         parts.append(f'<a href="{escape(leads_to)}">{inner}</a>' if leads_to else inner)
     return "".join(parts)
-
-
-def _styled(span: Span) -> str:
-    text = _text(unscripted(span))
-    if span.style:
-        for tag, style in STYLE_TAGS.items():
-            text = f"<{tag}>{text}</{tag}>" if span.style & style else text
-    return text
 
 
 def _picture(picture: Picture, frame: tuple[int, int]) -> str:

@@ -13,13 +13,14 @@ from marshal_core.formats.checklists.sheet import (
     BULLET,
     ITEM,
     SIGNS,
+    STEP_NUMBER,
     Checklist,
     ChecklistItem,
     Section,
     address,
     bookmark,
 )
-from marshal_core.formats.procedures.markup import STYLE_TAGS
+from marshal_core.formats.procedures.markup import tagged
 from marshal_core.formats.returns.lines import Origin, Part, Written, section_origin
 from marshal_core.model.procedures import Place, StepKind
 from marshal_core.model.spans import Span, Spans, Style, unscripted
@@ -157,9 +158,7 @@ def _styled(span: Span, stands_apart: bool) -> str:
         return f"`{text}`"
     text = _SPECIAL.sub(r"\\\g<0>", text).replace("\n", "<br>")
     found = re.fullmatch(r"( *)([^\W_](?:.*[^\W_])?)( *)", text)
-    if stands_apart and found and (mark := _MARKS.get(span.style)):
+    # A number between stars is a step's own, which is not compared when the file comes back.
+    if stands_apart and found and (mark := _MARKS.get(span.style)) and not STEP_NUMBER.fullmatch(found[2]):
         return f"{found[1]}{mark}{found[2]}{mark}{found[3]}"
-    if span.style:
-        for tag, style in STYLE_TAGS.items():
-            text = f"<{tag}>{text}</{tag}>" if span.style & style else text
-    return text
+    return tagged(text, span.style)

@@ -28,6 +28,7 @@ SIGNS = {StepKind.WARNING: "⚠ WARNING", StepKind.CAUTION: "▲ CAUTION", StepK
 FRAMES = {StepKind.WARNING: (3, "#b00020", "#ffffff"), StepKind.CAUTION: (2, "#ffd54f", "#000000")}
 ACCENT, GREY, RULE, TINT = "#1f3a5f", "#555555", "#c4c9d0", "#f0f2f5"
 HEADING_POINTS = (13.5, 11.5, 10.5)
+STEP_NUMBER = re.compile(r"\d+(?:\.\d+)*[a-z]?\.?")
 ITEM, AMOUNT, PART = "Item", "Quantity", "Part number"
 
 _SAFE_ADDRESS = re.compile(r"(?i)(?:https?://|ftp://|mailto:)\S")

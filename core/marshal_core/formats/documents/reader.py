@@ -78,7 +78,9 @@ def _lines(path: Path, embedded: dict[str, bytes]) -> Iterator[Block]:
         from marshal_core.formats.documents.pdf.document import pdf_blocks
 
         return pdf_blocks(path, read_bytes(path), embedded)
-    return _typed(_text_of(path), suffix in MARKDOWN_SUFFIXES)
+    data = read_bytes(path, limits.DOCUMENT)
+    limits.TABLE_BORDERS.check(path, data.count(b"|") + data.count(b"<br"))
+    return _typed(text_in(path, data), suffix in MARKDOWN_SUFFIXES)
 
 
 def _typed(text: str, markdown: bool) -> Iterator[Block]:
@@ -90,11 +92,10 @@ def _typed(text: str, markdown: bool) -> Iterator[Block]:
     return markdown_blocks(text)
 
 
-def _text_of(path: Path) -> str:
+def text_in(path: Path, data: bytes) -> str:
+    """The text of a document that was typed in an editor, in any usual encoding. Raises FileError."""
     import chardet
 
-    data = read_bytes(path, limits.DOCUMENT)
-    limits.TABLE_BORDERS.check(path, data.count(b"|") + data.count(b"<br"))
     if not (codec := chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]):
         raise FileError(path, "This is not text. Save it as .docx, or as text in UTF-8.")
     refuse_conflict(path, text := data.decode(codec, "replace"))

@@ -38,7 +38,7 @@ def write_spans(spans: Iterable[Span]) -> str:
     """Words with tags around those that are formatted."""
     parts = []
     for target, group in groupby(spans, lambda span: span.target):
-        words = "".join(map(_styled, group))
+        words = "".join(tagged(_LIKE_A_TAG.sub("<#60>", unscripted(span)), span.style) for span in group)
         if target:
             name = _NOT_IN_A_NAME.sub(lambda found: f"\\u{ord(found[0]):04x}", target.name)
             words = f"<{_TARGET_TAGS[target.kind]} {name}>{words}</{_TARGET_TAGS[target.kind]}>"
@@ -46,11 +46,11 @@ def write_spans(spans: Iterable[Span]) -> str:
     return "".join(parts)
 
 
-def _styled(span: Span) -> str:
-    words = _LIKE_A_TAG.sub("<#60>", unscripted(span))
-    if span.style:
-        for tag, style in reversed(STYLE_TAGS.items()):
-            words = f"<{tag}>{words}</{tag}>" if span.style & style else words
+def tagged(words: str, style: Style) -> str:
+    """Some words within the tags of a style, which are HTML's too."""
+    if style:
+        for tag, each in reversed(STYLE_TAGS.items()):
+            words = f"<{tag}>{words}</{tag}>" if style & each else words
     return words
 
 

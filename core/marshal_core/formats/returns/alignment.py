@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect
 from collections import defaultdict, deque
 from collections.abc import Hashable, Sequence
 from functools import reduce
@@ -13,6 +14,7 @@ from typing import NamedTuple
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import LCSseq
 
+from marshal_core.formats.documents.blocks import trimmed
 from marshal_core.model.spans import Span, Spans, Style, Target, TargetKind, joined, plain, refitted, sliced
 
 _LEAST_LIKENESS = 55
@@ -73,11 +75,12 @@ def _alike(old: dict[int, Key], new: dict[int, Key]) -> dict[int, int]:
         for _, score, at in process.extract(key.text, texts[key.sort], scorer=fuzz.ratio)
         if key.lone or score >= _LEAST_LIKENESS or _is_extended(key.text, old[at].text)
     ]
-    pairs: dict[int, int] = {}
+    pairs: list[tuple[int, int]] = []  # in order, so that only its two neighbours can cross a new one
     for _, _, row, at in sorted(offers):
-        if all((row - other) * (at - its) > 0 for other, its in pairs.items()):
-            pairs[row] = at
-    return pairs
+        place = bisect(pairs, (row, at))
+        if all((row - other) * (at - its) > 0 for other, its in pairs[max(place - 1, 0) : place + 1]):
+            pairs.insert(place, (row, at))
+    return dict(pairs)
 
 
 def _is_extended(one: str, other: str) -> bool:
@@ -121,8 +124,7 @@ def edited(own: Spans, sent: Spans, now: Spans) -> Spans:
 
 def _spaced(spans: Spans) -> Spans:
     """Without white space at the ends, and with a space for the tab after a list's marker."""
-    text = plain(spans)
-    spans = sliced(spans, len(text) - len(text.lstrip()), len(text.rstrip()))
+    spans = trimmed(spans)
     if found := re.match(r"\S{1,7}\t", plain(spans)):
         return joined((*sliced(spans, 0, found.end() - 1), Span(" "), *sliced(spans, found.end())))
     return spans

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
-from marshal_core.formats.checklists.sheet import BOX_WIDTH, BULLET
+from marshal_core.formats.checklists.sheet import BOX_WIDTH, BULLET, STEP_NUMBER
 from marshal_core.formats.procedures.markup import STYLE_TAGS
 from marshal_core.formats.returns.lines import SeenFile, SeenLine, digest, with_sign
 from marshal_core.model.passages import quoted
@@ -20,7 +20,7 @@ from marshal_core.model.tables import Cell, table_of
 _STYLES = STYLE_TAGS | {"strong": Style.BOLD, "em": Style.ITALIC, "s": Style.STRIKE, "del": Style.STRIKE}
 _TAG = re.compile(r"<(/?)(\w+)[^>]*>")
 _COMMENT = re.compile(r"<!--(.*?)-->", re.DOTALL)
-_BOX, _NUMBER = re.compile(r"\[[ xX]\]\s*"), re.compile(r"\d+(?:\.\d+)*[a-z]?\.?")
+_BOX = re.compile(r"\[[ xX]\]\s*")
 
 
 def markdown_lines(text: str, picture: Callable[[str], bytes | None]) -> SeenFile:
@@ -66,10 +66,12 @@ class _MarkdownReader:
     def _item(self, item: SyntaxTreeNode, indent: int, is_step: bool) -> Iterator[SeenLine]:
         rest = item.children
         if rest and rest[0].type == "paragraph":
+            is_tagged = rest[0].children[0].content.startswith("<")  # as the author's own bold number is
             spans, rest = self._spans(rest[0]), rest[1:]
             if box := _BOX.match(plain(spans)):
                 spans = sliced(spans, box.end())
-            if numbered := bool(spans and spans[0].style == Style.BOLD and _NUMBER.fullmatch(spans[0].text)):
+            is_bold = bool(spans) and spans[0].style == Style.BOLD and not is_tagged
+            if numbered := is_bold and STEP_NUMBER.fullmatch(spans[0].text):
                 spans = sliced(spans, len(spans[0].text) + 1)
             if is_step or box or numbered:
                 yield SeenLine(StepKind.TEXT, spans, indent)

@@ -15,7 +15,8 @@ from typing import NamedTuple
 import msgspec
 from msgspec import Struct, structs
 
-from marshal_core.formats.files import decode, read_bytes
+from marshal_core.formats.documents.reader import MARKDOWN_SUFFIXES, text_in
+from marshal_core.formats.files import read_bytes
 from marshal_core.formats.procedures.pictures import kept_name, within
 from marshal_core.formats.procedures.text import dumps, loads
 from marshal_core.formats.returns.lines import Origin, SeenFile, SeenLine, Written
@@ -26,7 +27,6 @@ from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Link, Procedure, StepKind, map_steps, outline
 
-WORD_SUFFIXES, MARKDOWN_SUFFIXES = (".docx",), (".md", ".markdown")
 VERSION = 1
 _MOST_BYTES = 1 << 26
 _COMMENT = "<!-- Marshal's copy of what was sent. Leave it in, so that your edits can come back as changes.\n"
@@ -91,13 +91,14 @@ def _packed(shown: Edition, origins: list[Origin], seen: SeenFile) -> str:
 def read_returned(path: Path) -> Returned | None:
     """What a file holds, if it is one of Marshal's own exports. Raises FileError if its copy is damaged."""
     if path.suffix.lower() in MARKDOWN_SUFFIXES:
-        if not (found := _IN_MARKDOWN.search(text := decode(read_bytes(path)))):
+        is_marked = b"Marshal's copy" in _narrowed(data := read_bytes(path))
+        if not (is_marked and (found := _IN_MARKDOWN.search(text := text_in(path, data)))):
             return None
         from marshal_core.formats.returns.markdown import markdown_lines
 
         now = markdown_lines(text[: found.start()] + text[found.end() :], lambda at: _beside(path, at))
         return _unpacked(path, found[1], now)
-    if path.suffix.lower() in WORD_SUFFIXES and (copy := _copy_in_word(data := read_bytes(path))):
+    if path.suffix.lower() == ".docx" and (copy := _copy_in_word(data := read_bytes(path))):
         return _unpacked(path, copy, _word_lines(path, data))
     return None
 
@@ -148,12 +149,17 @@ def _beside(path: Path, relative: str) -> bytes | None:
         return None
 
 
+def _narrowed(data: bytes) -> bytes:
+    """Bytes in which ASCII can be searched for, even if they are UTF-16."""
+    return data.replace(b"\0", b"")
+
+
 def _copy_in_word(data: bytes) -> str:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             for name in (name for name in archive.namelist() if name.lower().startswith("customxml/item")):
                 with archive.open(name) as part:
-                    if found := _IN_WORD.search(decode(part.read(_MOST_BYTES)).encode()):
+                    if found := _IN_WORD.search(_narrowed(part.read(_MOST_BYTES))):
                         return found[1].decode()
     except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError, ValueError):
         pass  # The reader of documents says what is wrong with it.

@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 
-from marshal_core.formats.checklists.sheet import BULLET
+from marshal_core.formats.checklists.sheet import BULLET, STEP_NUMBER
+from marshal_core.formats.documents.blocks import STRUCK
 from marshal_core.formats.documents.word import runs
-from marshal_core.formats.documents.word.body import unwrapped
+from marshal_core.formats.documents.word.body import MOST_COLUMNS, unwrapped
 from marshal_core.formats.documents.word.package import (
     Element,
     Package,
@@ -17,18 +18,18 @@ from marshal_core.formats.documents.word.package import (
     value,
     whole,
 )
-from marshal_core.formats.documents.word.styles import Styles, inherited
+from marshal_core.formats.documents.word.styles import Styles, first_indent, inherited
 from marshal_core.formats.returns.lines import SeenFile, SeenLine, digest, with_sign
 from marshal_core.model.passages import quoted
 from marshal_core.model.procedures import NOTICES, StepKind
 from marshal_core.model.spans import Span, Spans, joined, plain, sliced
 from marshal_core.model.tables import Cell, Join, table_of
 
-_TWIPS, _MOST_COLUMNS = 15, 63
+_TWIPS = 15  # in a CSS pixel
 _KINDS = {"step": StepKind.TEXT, "lead": StepKind.TEXT, "title": StepKind.HEADING} | {
     kind.value: kind for kind in (*NOTICES, StepKind.CODE)
 }
-_LEAD = re.compile(r"[☐☑☒]?\t?\d+(?:\.\d+)*[a-z]?\.?\t|[☐☑☒]\s*")
+_LEAD = re.compile(rf"[☐☑☒]?\t?{STEP_NUMBER.pattern}\t|[☐☑☒]\s*")
 
 
 def word_lines(package: Package) -> SeenFile:
@@ -51,7 +52,8 @@ class _WordReader:
         self.pictures: dict[str, bytes] = {}
         self.remarks: list[str] = []
 
-    def lines(self, container: Element | None, column: int) -> Iterator[SeenLine]:
+    def lines(self, container: Element | None, column: int, is_data: bool = False) -> Iterator[SeenLine]:
+        """In a cell of data, a number or a signal word at the start is the author's own."""
         words = runs.Words()
         elements = list(unwrapped(_children(container), whole_controls=False))
         for element, following in zip(elements, [*elements[1:], None], strict=False):
@@ -64,28 +66,31 @@ class _WordReader:
                     find(element, f"w:pPr/w:rPr/w:{change}") is not None for change in ("del", "moveFrom")
                 )
                 if not (any(gone) and following is not None and name_of(following) == "p"):
-                    yield from self._paragraph(first, words, column)
+                    yield from self._paragraph(first, words, column, is_data)
                     words = runs.Words()
             elif name_of(element) == "tbl":
                 yield from self._table(element, column)
-            elif text := runs.all_text(element) * (name_of(element) not in ("del", "moveFrom")):
+            elif name_of(element) not in ("del", "moveFrom") and (text := runs.all_text(element)):
                 self.remarks.append(f"Word's “{name_of(element)}” is not taken in: {quoted(text, 500)}")
 
-    def _paragraph(self, paragraph: Element, words: runs.Words, column: int) -> Iterator[SeenLine]:
+    def _paragraph(
+        self, paragraph: Element, words: runs.Words, column: int, is_data: bool
+    ) -> Iterator[SeenLine]:
         style = self._styles.of(paragraph)
         name, lineage = next(iter(self._styles.names(style)), ""), [paragraph, *self._styles.ancestry(style)]
         # What the whole style has is no formatting of the words.
         usual = self._styles.looks(style, None).style
         spans = joined(Span(s.text.replace("\0", ""), s.style & ~usual, s.target) for s in words.spans)
-        kind, level, indent = _KINDS.get(name, StepKind.PROSE), 0, _indent(lineage)
+        kind, level, indent = _KINDS.get(name, StepKind.PROSE), 0, first_indent(lineage) // _TWIPS
+        is_literal = is_data or kind is StepKind.CODE
         if found := re.fullmatch(r"heading (\d)", name):
             kind, level = StepKind.HEADING, int(found[1])
-        elif kind is not StepKind.CODE and (lead := _LEAD.match(plain(spans))) and name != "item":
+        elif not is_literal and (lead := _LEAD.match(plain(spans))) and name != "item":
             kind, spans = StepKind.TEXT, sliced(spans, lead.end())
         elif kind is StepKind.PROSE and spans and whole(inherited(lineage, "w:pPr/w:numPr/w:numId")):
             spans = joined((Span(f"{BULLET} "), *spans))
         line = SeenLine(kind, spans, indent, level, column)
-        yield line if kind in (StepKind.CODE, StepKind.HEADING) else with_sign(line)
+        yield line if is_literal or kind is StepKind.HEADING else with_sign(line)
         for part in words.pictures:
             data = self._package.parts.get(part, b"")
             self.pictures[digest(data)] = data
@@ -93,16 +98,14 @@ class _WordReader:
         for box in words.boxes:
             yield from self.lines(box, column)
         for reason, texts in words.omitted.items():
-            if "struck" not in reason:  # That is how some reviewers delete.
+            if reason != STRUCK:  # That is how some reviewers delete.
                 self.remarks.append(f"{reason} {quoted(''.join(texts), 500)}".removesuffix(" “”"))
 
     def _hear_comments(self, paragraph: Element, words: runs.Words) -> None:
         for mark in paragraph.iter("{*}commentReference"):
             if (comment := self._comments.get(attribute(mark, "w:id"))) is not None:
-                who, about = (
-                    attribute(comment, "w:author") or "A reviewer",
-                    _LEAD.sub("", plain(words.spans), 1),
-                )
+                who = attribute(comment, "w:author") or "A reviewer"
+                about = _LEAD.sub("", plain(words.spans), 1)
                 self.remarks.append(
                     f"{who} comments on {quoted(about)}: {quoted(runs.all_text(comment), 2000)}"
                 )
@@ -116,7 +119,7 @@ class _WordReader:
                 for at, cell in enumerate(cells, 1):
                     yield from self.lines(cell, at if len(cells) == len(every[0]) else 0)
         elif rows:
-            seen = [[list(self.lines(cell, column)) for cell in cells] for cells in rows]
+            seen = [[list(self.lines(cell, column, is_data=True)) for cell in cells] for cells in rows]
             grid = (
                 [part for pair in zip(*row, strict=True) for part in _cells(*pair)]
                 for row in zip(rows, seen, strict=True)
@@ -129,7 +132,7 @@ class _WordReader:
 def _cells(cell: Element, lines: Iterable[SeenLine]) -> list[Cell]:
     spans: Spans = tuple(span for line in lines if line.spans for span in (Span("\n"), *line.spans))[1:]
     joins = Join.UP if value(cell, "w:tcPr/w:vMerge", "") in ("", "continue") else Join.NONE
-    wide = min(whole(value(cell, "w:tcPr/w:gridSpan"), 1), _MOST_COLUMNS)
+    wide = min(whole(value(cell, "w:tcPr/w:gridSpan"), 1), MOST_COLUMNS)
     return [Cell(spans, joins), *[Cell(joins=Join.LEFT)] * (wide - 1)]
 
 
@@ -139,13 +142,3 @@ def _children(element: Element | None) -> list[Element]:
 
 def _named(container: Element, name: str) -> list[Element]:
     return [each for each in unwrapped(container, whole_controls=False) if name_of(each) == name]
-
-
-def _indent(lineage: Iterable[Element]) -> int:
-    """Where the first line begins."""
-    margins = [found for element in lineage if (found := find(element, "w:pPr/w:ind")) is not None]
-    left, hanging = (
-        whole(next(filter(None, (attribute(each, name) for each in margins for name in names)), ""))
-        for names in (("w:left", "w:start"), ("w:hanging",))
-    )
-    return max(left - hanging, 0) // _TWIPS

@@ -41,14 +41,14 @@ from marshal_core.formats.documents.word.package import (
     whole,
 )
 from marshal_core.formats.documents.word.runs import RunReader, Words, all_text
-from marshal_core.formats.documents.word.styles import Styles, inherited
+from marshal_core.formats.documents.word.styles import Styles, first_indent, inherited
 from marshal_core.model.errors import FileError
 from marshal_core.model.spans import Span, Spans, Style, plain
 from marshal_core.model.tables import Join
 
 _TWIPS_A_CHARACTER = 120
 _TAB, _LIST_INDENT = 6, 3  # in characters
-_MOST_COLUMNS = 63  # as in Word
+MOST_COLUMNS = 63  # as in Word
 _PAGE_NUMBER = re.compile(r" (?:\d+|[ivx]+)$", re.MULTILINE)
 _CODE_STYLE = re.compile(r"\b(?:code|preformatted|verbatim|macro text)\b")
 
@@ -207,14 +207,14 @@ class _Part:
             if find(row, "w:trPr/w:del") is not None:
                 changed = True
                 continue
-            cells = [BlockCell()] * min(whole(value(row, "w:trPr/w:gridBefore")), _MOST_COLUMNS)
+            cells = [BlockCell()] * min(whole(value(row, "w:trPr/w:gridBefore")), MOST_COLUMNS)
             for cell in (each for each in unwrapped(row, whole_controls=False) if name_of(each) == "tc"):
                 blocks = tuple(self.blocks(cell))
                 merges = {"w:tcPr/w:vMerge": Join.UP, "w:tcPr/w:hMerge": Join.LEFT}
                 joins = next(
                     (way for at, way in merges.items() if value(cell, at, "") in ("", "continue")), Join.NONE
                 )
-                wide = min(whole(value(cell, "w:tcPr/w:gridSpan"), 1), _MOST_COLUMNS - len(cells))
+                wide = min(whole(value(cell, "w:tcPr/w:gridSpan"), 1), MOST_COLUMNS - len(cells))
                 cells += [BlockCell(blocks, joins), *[BlockCell((), Join.LEFT)] * (wide - 1)]
             rows.append(tuple(cells))
         indent = whole(attribute(find(table, "w:tblPr/w:tblInd"), "w:w")) // _TWIPS_A_CHARACTER
@@ -288,8 +288,4 @@ def _without_soft_hyphens(words: Words) -> Spans:
 
 
 def _indent(lineage: Sequence[Element | None]) -> int:
-    """Where the first line begins, or its number."""
-    margins = [found for element in lineage if (found := find(element, "w:pPr/w:ind")) is not None]
-    lefts = (attribute(each, "w:left") or attribute(each, "w:start") for each in margins)
-    hanging = next(filter(None, (attribute(each, "w:hanging") for each in margins)), "")
-    return max(whole(next(filter(None, lefts), "")) - whole(hanging), 0) // _TWIPS_A_CHARACTER
+    return first_indent(lineage) // _TWIPS_A_CHARACTER

@@ -85,6 +85,14 @@ def inherited(lineage: Sequence[Element], path: str) -> str | None:
     return next((found for element in lineage if (found := value(element, path)) is not None), None)
 
 
+def first_indent(lineage: Sequence[Element | None]) -> int:
+    """Where a paragraph's first line begins, or its number, in twentieths of a point."""
+    margins = [found for element in lineage if (found := find(element, "w:pPr/w:ind")) is not None]
+    lefts = (attribute(each, "w:left") or attribute(each, "w:start") for each in margins)
+    hanging = next(filter(None, (attribute(each, "w:hanging") for each in margins)), "")
+    return max(whole(next(filter(None, lefts), "")) - whole(hanging), 0)
+
+
 def _settings(properties: Element | None) -> dict[str, str]:
     found = {}
     for each in () if properties is None else properties:
