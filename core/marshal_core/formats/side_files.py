@@ -30,7 +30,7 @@ from marshal_core.model.records import Preference, Topic
 from marshal_core.model.substitution import Substitution
 
 SUFFIX = ".marshal"
-_ENDINGS = (SUFFIX, f".decisions{SUFFIX}")
+_DECISIONS_SUFFIX = f".decisions{SUFFIX}"
 
 VERSION = 2
 _DECIDED = (Table.DECISIONS, Table.PREFERENCES, Table.WORDS, Table.FILES)
@@ -63,12 +63,12 @@ _LITERAL_FIELDS = (tuple[str], tuple[str], tuple[str, str], tuple[str, str, str]
 
 def side_paths(source: Path) -> list[Path]:
     """Where a source's changes go, and where its review decisions do."""
-    return [source.with_name(source.name + ending) for ending in _ENDINGS]
+    return [source.with_name(source.name + ending) for ending in (SUFFIX, _DECISIONS_SUFFIX)]
 
 
 def source_of(side: Path) -> Path:
     """The source that a side file lies beside."""
-    return side.with_name(side.name.removesuffix(_ENDINGS[1]).removesuffix(SUFFIX))
+    return side.with_name(side.name.removesuffix(_DECISIONS_SUFFIX).removesuffix(SUFFIX))
 
 
 def merge_rules(written: Mapping[Path, bytes | None]) -> dict[Path, bytes]:
@@ -77,7 +77,7 @@ def merge_rules(written: Mapping[Path, bytes | None]) -> dict[Path, bytes]:
     tracked = (f for f in folders if any((above / ".git").exists() for above in (f, *f.parents)))
     rules = {path: decode(read_if_there(path) or b"") for path in (f / ".gitattributes" for f in tracked)}
     return {
-        path: encode(text + ("\n" if text[-1:] not in "\n" else "") + f"{_MERGE_RULE}\n")
+        path: encode(text + ("\n" if text and not text.endswith("\n") else "") + f"{_MERGE_RULE}\n")
         for path, text in rules.items()
         if f"*{SUFFIX}" not in text.split() and not path.is_symlink()
     }
@@ -103,7 +103,8 @@ class SideFiles:
         self.ontology = applied(sources.ontology, (statement for _, statement in self._statements))
         limits.check_hierarchy(min(sources.files), self.ontology)
         self._dormant = [(path, s) for path, s in self._statements if _is_dormant(s, self.ontology)]
-        for path, statement in self._dormant[:1]:
+        if self._dormant:
+            path, statement = self._dormant[0]
             self.warnings.append(
                 f"{side_paths(path)[0].name} files “{statement.key}”, which the sources no longer have. "
                 f"Such lines ({len(self._dormant)}) are kept, and ignored."
@@ -123,7 +124,8 @@ class SideFiles:
                 f"{side_paths(path)[0].name} has a conflict from a merge: “{_line(first)}” is in force, "
                 f"and “{_line(others[0][1])}” is not. Edit that, or delete one of the lines."
             )
-        self._statements = [pair for pair in self._statements if pair not in overruled]
+        if dropped := set(overruled):
+            self._statements = [pair for pair in self._statements if pair not in dropped]
         return overruled
 
     def completing(self, sources: Sources, wanted: Ontology) -> dict[Path, bytes]:
@@ -229,7 +231,7 @@ def read_lines(path: Path, data: bytes) -> tuple[list[Statement], dict[Ref, str]
             continue
         if line.startswith(CONFLICT_MARKS):
             # Decisions stand alone, so where two people's meet in a merge, both sides hold.
-            if path.name.endswith(".decisions.marshal"):
+            if path.name.endswith(_DECISIONS_SUFFIX):
                 continue
             raise FileError(path, "A merge conflict has yet to be resolved here.", number, 1)
         try:

@@ -274,7 +274,9 @@ class ProcedureReader:
             repeats = repeats and not (calls and name in fields)
         if line.key in _OPENS:
             value = owners[line.key] = {_OPENS[line.key]: value}
-        if repeats:
+        if form == "row":  # A table may have too many to copy for each.
+            fields.setdefault(name, []).append(value)
+        elif repeats:
             fields[name] = (*fields.get(name, ()), value)
         elif name in fields:
             raise FileError(self._path, f"“{line.key}:” is given twice.", number, line.indent + 1)
@@ -303,10 +305,10 @@ class ProcedureReader:
 
 def _words(line: _FileLine, more: list[tuple[int, _FileLine]]) -> str:
     first = read_line(line.text)
+    if not more:
+        return first
     is_code = line.kind is StepKind.CODE
-    return (
-        "\n".join((first, *(row.lead * is_code + read_line(row.text) for _, row in more))) if more else first
-    )
+    return "\n".join((first, *((row.lead if is_code else "") + read_line(row.text) for _, row in more)))
 
 
 def _count(text: str) -> int:

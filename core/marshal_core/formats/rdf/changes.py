@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 
 import pyoxigraph as ox
@@ -117,7 +118,7 @@ class TripleChanges:
             remarks.append(f"Deleted, but still mentioned in other axioms: {', '.join(dangling)}.")
         if count := revision.unannotated:
             remarks.append(f"Left out with the statements that they were about: annotations ({count}).")
-        if merged := self._merged():
+        if merged := set(self._merged):
             lists = (revision.graph.items(o) for _, p, o in self.sources.triples if p == _PARTITION)
             if twice := sorted({i for items in lists for i, n in Counter(items).items() if n > 1} & merged):
                 remarks.append(
@@ -285,13 +286,14 @@ class TripleChanges:
                 gone.append(argument)
         write_values(self.revision, subject, link, gone, new)
 
-    def _merged(self) -> set[str]:
-        moves, targets = self.naming.moves, Counter(self.naming.moves.values())
-        return {
-            new
-            for new, n in targets.items()
-            if n > 1 or (new in self.sources.graph.about and new not in moves)
-        }
+    @cached_property
+    def _merged(self) -> dict[str, list[str]]:
+        """Each IRI that several have become, with those. The first is the one that is kept."""
+        moves, parts = self.naming.moves, dict[str, list[str]]()
+        for old, new in moves.items():
+            is_there = new in self.sources.graph.about and new not in moves
+            parts.setdefault(new, [new] if is_there else []).append(old)
+        return {new: olds for new, olds in parts.items() if len(olds) > 1}
 
     def _join_definitions(self) -> Iterator[Ref]:
         """Give one definition to each merged term that would have several, and yield those terms."""
@@ -311,10 +313,9 @@ class TripleChanges:
 
     def _mend_merges(self) -> None:
         """What two have become has one label, and is neither apart from itself nor under itself."""
-        revision, moves = self.revision, self.naming.moves
-        for new in sorted(self._merged()):
-            is_there = new in self.sources.graph.about and new not in moves
-            kept, *others = ([new] if is_there else []) + [old for old in moves if moves[old] == new]
+        revision = self.revision
+        for new, olds in sorted(self._merged.items()):
+            kept, *others = olds
             for old in others:
                 self._notes.merge(old, new, kept)
             with suppress(ValueError), revision.all_or_none():
@@ -323,7 +324,7 @@ class TripleChanges:
     def _mend_lists(self) -> None:
         """A list of terms that all differ loses the deleted, and names what two have become once."""
         revision = self.revision
-        if not (self.deleted or self._merged()):
+        if not (self.deleted or self._merged):
             return
         for node, link, head in [triple for triple in self.sources.triples if triple[1] in _ALL_DIFFER]:
             members = [*revision.graph.cells(head)]

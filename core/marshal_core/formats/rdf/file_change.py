@@ -7,6 +7,7 @@ from bisect import bisect
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -15,11 +16,14 @@ import pyoxigraph as ox
 from marshal_core.formats.placing import chosen_by, near
 from marshal_core.formats.rdf.changes import TripleChanges
 from marshal_core.formats.rdf.graph import split
-from marshal_core.formats.rdf.triples import PREFIXES, Triple, Value, is_blank
-from marshal_core.model.codes import series_of
+from marshal_core.formats.rdf.naming import Place
+from marshal_core.formats.rdf.triples import PREFIXES, RDF, Triple, Value, is_blank
+from marshal_core.model.codes import Series, series_of
+from marshal_core.model.names import Kind
 
 T = TypeVar("T")
 Description = dict[str, list[Value]]
+_FIRST, _REST = f"{RDF}first", f"{RDF}rest"
 
 
 class Unplaceable(ValueError):
@@ -38,19 +42,19 @@ class Splice(NamedTuple):
 class FileChange:
     """What is to happen to one file. Its triples are as they were parsed, and what is new has the moved IRIs.
 
-    A `repeated` triple says after a merge what another does. `kin` are the terms that a new subject is like,
-    and `peers` all those of its kind. `triples` are what the file must hold afterwards.
+    A `repeated` triple says after a merge what another does. `places` has the kin of each new term, and
+    `terms` the sources' IRIs by kind. `triples` are what the file must hold afterwards.
     """
 
     moves: Mapping[str, str]
     prefixes: Mapping[str, str]
+    places: Mapping[str, Place]
+    terms: Mapping[Kind, Collection[str]]
     moved: dict[Triple, Triple] = field(default_factory=dict)
     removed: set[Triple] = field(default_factory=set)
     repeated: set[Triple] = field(default_factory=set)
     replaced: dict[Triple, Value] = field(default_factory=dict)
     added: dict[str, Description] = field(default_factory=dict)
-    kin: dict[str, Sequence[str]] = field(default_factory=dict)
-    peers: dict[str, Collection[str]] = field(default_factory=dict)
     triples: list[Triple] = field(default_factory=list)
     touched: set[str] = field(default_factory=set)
 
@@ -61,17 +65,13 @@ class FileChange:
         who take the same code get a conflict, and not one term.
         """
         chosen: dict[object, T | None] = {}
+        peers_of = cache(lambda kind: _Peers(described, self.terms.get(kind, ())))
         for subject in subjects:
-            kin, series = self.kin.get(subject, ()), series_of(split(subject)[1])
+            place, series = self.places.get(subject), series_of(split(subject)[1])
+            kind, kin = (place.kind, place.kin) if place else (None, [])
             if (key := (series, tuple(kin[:1]))) not in chosen:
-                peers = [iri for iri in described if iri in self.peers.get(subject, ())] or [*described]
-                codes = sorted(iri for iri in peers if series and series_of(split(iri)[1]) == series)
-                if earlier := codes[: bisect(codes, subject)]:
-                    chosen[key] = described[earlier[-1]]
-                else:
-                    alike = set(kin)
-                    places = near([at for at, iri in enumerate(peers) if iri in alike], len(peers))
-                    chosen[key] = described[peers[chosen_by(subject, places)]] if places else None
+                anchor = peers_of(kind).before(subject, series, kin)
+                chosen[key] = None if anchor is None else described[anchor]
             yield subject, chosen[key]
 
     def items(self, head: Value) -> list[Value] | None:
@@ -83,7 +83,27 @@ class FileChange:
         return members or None
 
 
-_FIRST, _REST = (f"{PREFIXES['rdf']}{part}" for part in ("first", "rest"))
+class _Peers:
+    """The terms of one kind that a file describes, or else all that it does, in its order."""
+
+    def __init__(self, described: Collection[str], terms: Collection[str]) -> None:
+        self._iris = [iri for iri in described if iri in terms] or [*described]
+        self._positions = {iri: at for at, iri in enumerate(self._iris)}
+
+    def before(self, subject: str, series: Series | None, kin: Iterable[str]) -> str | None:
+        """The one that a new subject is to follow."""
+        codes = self._codes.get(series, []) if series else []
+        if earlier := bisect(codes, subject):
+            return codes[earlier - 1]
+        places = near([self._positions[iri] for iri in set(kin) if iri in self._positions], len(self._iris))
+        return self._iris[chosen_by(subject, places)] if places else None
+
+    @cached_property
+    def _codes(self) -> dict[Series | None, list[str]]:
+        found = defaultdict(list)
+        for iri in sorted(self._iris):
+            found[series_of(split(iri)[1])].append(iri)
+        return found
 
 
 def file_changes(changes: TripleChanges) -> dict[Path, FileChange]:
@@ -96,7 +116,7 @@ def file_changes(changes: TripleChanges) -> dict[Path, FileChange]:
             path not in additions and subjects.isdisjoint(sources.subjects[path])
         ):
             continue
-        change = FileChange(revision.moves, PREFIXES | sources.prefixes)
+        change = FileChange(revision.moves, PREFIXES | sources.prefixes, changes.naming.places, sources.names)
         added = additions.get(path, {})
         own = {t: revision.moved.get(t, t) for t in parsed if t[0] in subjects}
         change.moved = {old: new for old, new in own.items() if old != new}
@@ -112,9 +132,6 @@ def file_changes(changes: TripleChanges) -> dict[Path, FileChange]:
                 change.repeated.add(old)
             said.add(new)
         _pair_up(change, gone, added, revision.replaced)
-        for subject in change.added.keys() & changes.naming.places.keys():
-            place = changes.naming.places[subject]
-            change.kin[subject], change.peers[subject] = place.kin, sources.names[place.kind]
         found[path] = change
     return found
 

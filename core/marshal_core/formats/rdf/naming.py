@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable
 from functools import cached_property
-from itertools import count, islice
+from heapq import merge
+from itertools import count, groupby, islice
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
@@ -113,7 +114,8 @@ class Naming:
         home = self._commonest(kind, self._own(kind, linked))
         if (key := (kind, (*above, str(home and home.path)))) not in self._places:
             rows = self._sources.ontology.table(DECLARED_IN[kind])
-            siblings = (name for name in rows if any(parent in rows[name] for parent in above))
+            in_order = merge(*(self._filed.get((kind, parent), ()) for parent in above))
+            siblings = (name for (_, name), _ in groupby(in_order))
             found = (
                 self._commonest(kind, self._own(kind, names, home))
                 for names in (siblings, above if kind is Kind.CATEGORY else (), rows)
@@ -149,6 +151,16 @@ class Naming:
     @cached_property
     def _editable(self) -> list[Path]:
         return [path for path in self._sources.parsed if path not in self._protected]
+
+    @cached_property
+    def _filed(self) -> dict[tuple[Kind, str], list[tuple[int, str]]]:
+        """What the sources have directly under each category, each name after its position."""
+        found: dict[tuple[Kind, str], list[tuple[int, str]]] = {}
+        for kind in (Kind.CATEGORY, Kind.INSTANCE):
+            for at, (name, above) in enumerate(self._sources.ontology.table(DECLARED_IN[kind]).items()):
+                for parent in above:
+                    found.setdefault((kind, parent), []).append((at, name))
+        return found
 
     @cached_property
     def _in_protected(self) -> set[object]:

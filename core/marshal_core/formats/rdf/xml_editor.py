@@ -75,11 +75,10 @@ class _XmlEditor:
         for element in self._xml.elements:
             if element.subject and (element.is_node or element.children):
                 described[moves.get(element.subject, element.subject)].append(element)
+        outermost = set(self._xml.nodes)
         for subject, said in self._change.added.items():
             # An element that only mentions a term, within another's, is no place to describe it.
-            hosts = [
-                e for e in described[subject] if e.children or ID in e.attributes or e in self._xml.nodes
-            ]
+            hosts = [e for e in described[subject] if e.children or ID in e.attributes or e in outermost]
             if hosts:
                 host = max(
                     hosts,
