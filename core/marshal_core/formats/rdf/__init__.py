@@ -1,1 +1,1 @@
-"""RDF and OWL, read and exported but never rewritten."""
+"""RDF and OWL: reading them, editing their files in place, and exporting them."""

@@ -38,16 +38,16 @@ _SCHEMA_SHARE = 0.1
 DEFINED_BY, VOCABULARY = f"{RDFS}isDefinedBy", f"{OWN}vocabulary"
 
 
-def leaders_of(graph: TripleIndex, roles: IriKinds) -> dict[str, str]:
+def leaders_of(graph: TripleIndex, kinds: IriKinds) -> dict[str, str]:
     """For each class, the one of its equivalents that most individuals have as their type."""
-    groups = {iri: [iri] for iri in roles.classes}
-    for iri in roles.classes:
+    groups = {iri: [iri] for iri in kinds.classes}
+    for iri in kinds.classes:
         for other in graph.named(iri, EQUIVALENT):
             if other in groups and groups[other] is not groups[iri]:
                 small, large = sorted((groups[iri], groups[other]), key=len)
                 large += small
                 groups |= dict.fromkeys(small, large)
-    uses = Counter(chain.from_iterable(roles.types_of(roles.individuals)))
+    uses = Counter(chain.from_iterable(kinds.types_of(kinds.individuals)))
     leaders: dict[str, str] = {}
     for iri, group in groups.items():
         if iri not in leaders:

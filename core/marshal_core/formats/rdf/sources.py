@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Container, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
@@ -39,7 +39,8 @@ from marshal_core.model.names import Kind, Ref, words
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.records import ENGLISH, Note
 
-_VERSION = f"{OWL}versionIRI"
+_VERSION, _INTERSECTION = f"{OWL}versionIRI", f"{OWL}intersectionOf"
+_GIVE_PARENTS = frozenset((SUBCLASS, EQUIVALENT, _INTERSECTION))
 
 
 class Rereading(NamedTuple):
@@ -57,8 +58,8 @@ class RdfSources:
     `imported` are the files that were opened only because another imports them. Notes are read in `language`
     where they can be. `concepts` are the categories that belong to a thesaurus.
 
-    Every save reads its result, so this must stay quick. With a `Rereading`, an instance's rows are read
-    again only if its own triples, or the names in them, have changed.
+    Every save reads its result, so this must stay quick. With a `Rereading`, a note or an instance's rows
+    are read again only if its own triples, or the names in them, have changed.
     """
 
     def __init__(
@@ -85,17 +86,17 @@ class RdfSources:
         self.graph: TripleIndex = (
             again.earlier.graph.updated(again.touched, self.triples) if again else TripleIndex(self.triples)
         )
-        earlier, touched = (again.earlier.roles, again.touched) if again else (None, set())
-        self.roles: IriKinds = IriKinds(self.graph, self.subjects, earlier, touched)
-        roles = self.roles
-        self.concepts = roles.concepts
-        self.vocabulary = {iri for iris in roles.vocabulary.values() for iri in iris}
-        leaders = leaders_of(self.graph, roles)
-        same = again.earlier if again and again.earlier.roles.individuals == roles.individuals else None
+        earlier, touched = (again.earlier.kinds, again.touched) if again else (None, set())
+        self.kinds: IriKinds = IriKinds(self.graph, self.subjects, earlier, touched)
+        kinds = self.kinds
+        self.concepts = kinds.concepts
+        self.vocabulary = {iri for iris in kinds.vocabulary.values() for iri in iris}
+        leaders = leaders_of(self.graph, kinds)
+        same = again.earlier if again and again.earlier.kinds.individuals == kinds.individuals else None
         self.names: dict[Kind, dict[str, str]] = {kind: dict[str, str]() for kind in Kind} | {
             Kind.CATEGORY: short_names(sorted(set(leaders.values()))),
-            Kind.INSTANCE: same.names[Kind.INSTANCE] if same else short_names(sorted(roles.individuals)),
-            Kind.PREDICATE: short_names(sorted(roles.properties)),
+            Kind.INSTANCE: same.names[Kind.INSTANCE] if same else short_names(sorted(kinds.individuals)),
+            Kind.PREDICATE: short_names(sorted(kinds.properties)),
         }
         self.iris = {
             Ref(kind, name): iri for kind, named in self.names.items() for iri, name in named.items()
@@ -103,13 +104,14 @@ class RdfSources:
         categories = self.names[Kind.CATEGORY]
         categories |= {iri: categories[leader] for iri, leader in sorted(leaders.items())}
         self.ontology = Ontology()
-        self._read_schema()
-        unread = self._carry_over(again) if again else self.names[Kind.INSTANCE]
-        self._read_instances(unread)
-        self._read_notes(unread)
+        self._notes: dict[tuple[str, ...], Note] = {}  # by the IRIs that each was read from
+        self._read_hierarchy()
+        self._read_signatures()
+        self._read_instances(self._carry_over(again) if again else self.names[Kind.INSTANCE])
+        self._read_notes(again)
         self.ontology.deprecated.update(read_deprecations(self.graph, self.iris, self.names))
         # A save compares no axioms, so it need not read them.
-        self.warnings = [] if again else [*self._read_axioms(), *self._warnings(roles)]
+        self.warnings = [] if again else [*self._read_axioms(), *self._warnings(kinds)]
 
     def name_of(self, kind: Kind, iri: str) -> str | None:
         return self.names[kind].get(iri)
@@ -182,18 +184,23 @@ class RdfSources:
         names = self.names[Kind.CATEGORY]
         return tuple(sorted({names[iri] for iri in iris if iri in names}))
 
-    def _read_schema(self) -> None:
-        graph, categories = self.graph, self.ontology.categories
-        for iri, name in self.names[Kind.CATEGORY].items():
-            above = [c for link in (SUBCLASS, EQUIVALENT) for c in graph.classes(iri, link, "intersectionOf")]
-            above += (c for head in graph.values(iri, f"{OWL}intersectionOf") for c in graph.items(head))
-            categories[name] = tuple(sorted({*categories.get(name, ()), *self._categories(above)} - {name}))
-        named = self.names[Kind.CATEGORY]
+    def _read_hierarchy(self) -> None:
+        graph, named = self.graph, self.names[Kind.CATEGORY]
+        parents = {name: set[str]() for name in named.values()}
+        for iri, name in named.items():
+            if not _GIVE_PARENTS.isdisjoint(graph.about.get(iri, ())):
+                above = [c for p in (SUBCLASS, EQUIVALENT) for c in graph.classes(iri, p, "intersectionOf")]
+                above += (c for head in graph.values(iri, _INTERSECTION) for c in graph.items(head))
+                parents[name].update(named[c] for c in above if named.get(c, name) != name)
         for iri in self.concepts:
             upward = [(iri, parent) for parent in graph.named(iri, BROADER)]
             for child, parent in (*upward, *((child, iri) for child in graph.named(iri, NARROWER))):
                 if child in named and parent in named:
-                    categories[named[child]] = tuple(sorted({*categories[named[child]], named[parent]}))
+                    parents[named[child]].add(named[parent])
+        self.ontology.categories.update({name: tuple(sorted(above)) for name, above in parents.items()})
+
+    def _read_signatures(self) -> None:
+        graph = self.graph
         for iri, name in self.names[Kind.PREDICATE].items():
             parameters = []
             for variable, link in (("?subject", DOMAIN), ("?value", RANGE)):
@@ -220,8 +227,6 @@ class RdfSources:
         new.facts.update(old.facts)
         for fact in [fact for fact in old.facts if fact.args[0] in dropped]:
             del new.facts[fact]
-        kept = (ref for ref in old.notes if ref.kind is Kind.INSTANCE and ref.name not in dropped)
-        new.notes.update({ref: old.notes[ref] for ref in kept})
         return {iri: instances[iri] for iri in sorted(stale) if iri in instances}
 
     def _read_instances(self, unread: Mapping[str, str]) -> None:
@@ -236,18 +241,21 @@ class RdfSources:
                             known = instances.get(plain) if isinstance(plain, str) else None
                             facts[Fact(predicate, (name, known or from_rdf(plain)))] = True
 
-    def _read_notes(self, unread: Container[str]) -> None:
-        others: dict[str, list[str]] = {}
+    def _read_notes(self, again: Rereading | None) -> None:
+        others: dict[Ref, list[str]] = {}
         for iri, name in self.names[Kind.CATEGORY].items():
-            if iri != self.iris[Ref(Kind.CATEGORY, name)]:
-                others.setdefault(name, []).append(iri)
+            if iri != self.iris[ref := Ref(Kind.CATEGORY, name)]:
+                others.setdefault(ref, []).append(iri)
+        known, touched = (again.earlier._notes, again.touched) if again else ({}, set())
         for ref, iri in self.iris.items():
-            if ref.kind is Kind.INSTANCE and iri not in unread:
-                continue
-            aliases = others.get(ref.name, []) if ref.kind is Kind.CATEGORY else []
-            is_noted = aliases or not NOTES.isdisjoint(self.graph.about.get(iri, ()))
-            if is_noted and (note := read_note(self.graph, iri, aliases, self.language)) != Note():
-                self.ontology.notes[ref] = note
+            aliases = others.get(ref, ())
+            if aliases or not NOTES.isdisjoint(self.graph.about.get(iri, ())):
+                note = known.get(iris := (iri, *aliases))
+                if note is None or not touched.isdisjoint(iris):
+                    note = read_note(self.graph, iri, aliases, self.language)
+                self._notes[iris] = note
+                if note != Note():
+                    self.ontology.notes[ref] = note
 
     def _read_axioms(self) -> Iterator[str]:
         """Returns a warning if some cannot be read."""
@@ -258,7 +266,7 @@ class RdfSources:
         if reader.unread:
             yield f"Not shown or checked, as they are not well-formed OWL: {counted(reader.unread, 'axiom')}."
 
-    def _warnings(self, roles: IriKinds) -> Iterable[str]:
+    def _warnings(self, kinds: IriKinds) -> Iterable[str]:
         yield from (f"{path.name} is empty." for path, triples in self.parsed.items() if not triples)
-        for path, names in roles.vocabulary.items():
+        for path, names in kinds.vocabulary.items():
             yield f"{path.name} is read as a schema: its {len(names)} individuals count as vocabulary."
