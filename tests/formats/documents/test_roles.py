@@ -265,3 +265,19 @@ def test_a_warning_keeps_its_list_past_the_ninth_item(read):
 def test_citing_an_item_that_became_no_step_is_marked(read):
     document = read("1. Open it.\n2. WARNING: It is hot.\n3. Close it.\n4. Read step 2 again.\n")
     assert "step 2 has no number here" in document.doubts[0]
+
+
+def test_a_decimal_or_a_ratio_that_begins_a_line_is_no_lists_number(read):
+    lines = (
+        "Swap",
+        "Materials",
+        "1.5 Litres of water",
+        "1: 10 Bleach",
+        "Procedure",
+        "2.1 Open it.",
+        "22.2 Shut it.",
+    )
+    assert sketched(read("\n\n".join(lines), ".txt")) == [
+        *("heading: Materials", "-material: 1.5 Litres of water", "-material: 1: 10 Bleach"),
+        *("heading: Procedure", "-Open it.", "-Shut it."),
+    ]

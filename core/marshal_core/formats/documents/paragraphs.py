@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 
@@ -13,6 +14,7 @@ from marshal_core.formats.documents.headings import Topic, is_control, labelled,
 from marshal_core.formats.documents.markers import is_count, successors
 from marshal_core.formats.documents.signals import is_lone, signalled
 from marshal_core.model.spans import Span, Spans, plain
+from marshal_core.text.sentence_forms import Form, form_of
 
 _SENTENCE_END = (".", "!", "?", ":")
 _DANGLING = re.compile(r"\b(?:at|to|of|for|from|with|the|than|by|is|be|reads?|steps?|pH)$", re.IGNORECASE)
@@ -37,17 +39,26 @@ def paragraphs(lines: Iterable[Block]) -> list[Block]:
 
 
 def with_amounts(lines: Sequence[Block]) -> Iterator[Block]:
-    """The lines, with each bare number that counts nothing put back into its text, as in "4  Hex bolts"."""
-    bare = {at: int(line.marker) for at, line in enumerate(lines) if line.marker.isdecimal()}
-    last = {number: at for at, number in bare.items()}
-    first = {number: at for at, number in reversed(bare.items())}
-    sections = {int(found[1]) for line in lines if (found := re.match(r"(\d+)\.\d", line.marker))}
-    for at, line in enumerate(lines):
-        if (number := bare.get(at)) is not None and line.text and not line.heading:
+    """The lines, with each number that counts nothing put back into its text, as in "4  Hex bolts".
+
+    A number with a full stop or a bracket after it is always a list's.
+    """
+    whole = {at: int(line.marker) for at, line in enumerate(lines) if line.marker.isdecimal()}
+    last = {number: at for at, number in whole.items()}
+    first = {number: at for at, number in reversed(whole.items())}
+    parts = Counter(int(found[1]) for line in lines if (found := re.match(r"(\d+)\.\d", line.marker)))
+
+    def counts_nothing(at: int, line: Block) -> bool:
+        if (number := whole.get(at)) is not None:
             in_turn = first.get(number - 1, at) < at or last.get(number + 1, at) > at
-            if not (in_turn or number in sections or len(bare) == number == 1):
-                line = structs.replace(_unmarked(line), marker="•")
-        yield line
+            return not (in_turn or number in parts or len(whole) == number == 1)
+        decimal = re.fullmatch(r"(\d+)\.(?![01]$)\d+", line.marker)
+        # Before an order, it is more likely a step's number that was mistyped.
+        return decimal is not None and parts[int(decimal[1])] == 1 and form_of(line.text) is not Form.ORDER
+
+    for at, line in enumerate(lines):
+        is_amount = line.text and not line.heading and counts_nothing(at, line)
+        yield structs.replace(_unmarked(line), marker="•") if is_amount else line
 
 
 def is_empty(line: Block) -> bool:

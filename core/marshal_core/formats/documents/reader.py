@@ -103,7 +103,8 @@ def text_in(path: Path, data: bytes) -> str:
 
 
 def _passages(lines: Iterable[Block]) -> list[Block]:
-    return list(with_whole_notices(list(with_tables_read(paragraphs(with_amounts(list(lines)))))))
+    joined = with_amounts(paragraphs(lines))
+    return list(with_whole_notices(list(with_tables_read(joined))))
 
 
 def _gathered(
