@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import csv
-import io
-import re
 from collections.abc import Iterable, Sequence
 from html import escape
 
+from marshal_core.formats.tables.writing import Workbook, add_table, csv_table, encodable, workbook
 from marshal_core.model.findings import Evidence, Finding, FindingKind
 from marshal_core.model.messages import counted
 
@@ -21,8 +19,6 @@ _WIDTHS = {
     "Alternatives": 36,
     "Evidence": 80,
 }
-_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
-
 _STYLE = """
 :root { color-scheme: light dark; --page: #f5f6f9; --card: #fff; --ink: #1b2130; --faint: #5c667a;
   --rule: #dde1ea; --accent: #2f5fd0; --same: #1c7547; --lacks: #b3372f; --extra: #8a5a00 }
@@ -70,49 +66,20 @@ def csv_report(findings: Sequence[Finding], title: str) -> bytes:
     return csv_table(_WIDTHS, map(_row, findings))
 
 
-def csv_table(header: Iterable[str], rows: Iterable[Iterable[str | float]]) -> bytes:
-    """A CSV file that Excel reads rightly, and in which no cell is a formula."""
-    text = io.StringIO()
-    # With every text quoted, a spreadsheet that splits at semicolons cannot start a cell inside one.
-    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    for row in (header, *rows):
-        writer.writerow(
-            f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row
-        )
-    # Without the byte-order mark, Excel does not take the file for UTF-8.
-    return text.getvalue().encode("utf-8-sig", errors="replace")
-
-
 def excel_report(findings: Sequence[Finding], title: str) -> bytes:
     """The findings as an Excel workbook."""
-    import xlsxwriter
 
-    file = io.BytesIO()
-    with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
+    def fill(book: Workbook) -> None:
         book.set_properties({"title": encodable(f"Findings in {title}")})
-        sheet = book.add_worksheet("Findings")
-        heading = book.add_format({"bold": True, "bg_color": "#E8ECF4", "bottom": 1})
-        # The text format keeps a name from turning into a formula when its cell is edited.
-        text = book.add_format({"num_format": "@", "valign": "top", "text_wrap": True})
-        prose = book.add_format({"valign": "top", "text_wrap": True})
-        share = book.add_format({"num_format": "0%", "valign": "top"})
-        for column, (name, width) in enumerate(_WIDTHS.items()):
-            sheet.set_column(column, column, width)
-            sheet.write_string(0, column, name, heading)
-        for at, row in enumerate(map(_row, findings), 1):
-            for column, cell in enumerate(row):
-                if isinstance(cell, str):
-                    sheet.write_string(at, column, cell, text if _FORMULA.match(cell) else prose)
-                else:
-                    sheet.write_number(at, column, cell, share)
-        sheet.freeze_panes(1, 2)
-        sheet.autofilter(0, 0, len(findings), len(_WIDTHS) - 1)
-    return file.getvalue()
+        share, rows = book.add_format({"num_format": "0%", "valign": "top"}), [*map(_row, findings)]
+        add_table(book, "Findings", [*_WIDTHS], rows, _WIDTHS, lambda *_: share, wraps=True)
+
+    return workbook(fill)
 
 
 def _row(finding: Finding) -> list[str | float]:
     best, *others = [str(resolution.label) for resolution in finding.resolutions] or [""]
-    cells: list[str | float] = [
+    return [
         finding.heading,
         finding.subject.name,
         finding.subject.kind.value,
@@ -122,7 +89,6 @@ def _row(finding: Finding) -> list[str | float]:
         "; ".join(others),
         "\n".join(map(_evidence, _all_evidence(finding))),
     ]
-    return [encodable(cell) if isinstance(cell, str) else cell for cell in cells]
 
 
 def _all_evidence(finding: Finding) -> list[Evidence]:
@@ -133,11 +99,6 @@ def _all_evidence(finding: Finding) -> list[Evidence]:
 def _evidence(held: Evidence) -> str:
     parts = {"shares ": held.corresponds, "lacks ": held.missing, "also has ": held.extra, "": held.remarks}
     return f"{held.title}: {'; '.join(word + item for word, items in parts.items() for item in items)}"
-
-
-def encodable(text: str) -> str:
-    """Names from a file that is not UTF-8 carry its stray bytes, which no report can hold."""
-    return text.encode(errors="replace").decode()
 
 
 def html_report(findings: Sequence[Finding], title: str) -> bytes:

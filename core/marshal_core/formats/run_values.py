@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import io
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from marshal_core.formats.report import csv_table, encodable
+from marshal_core.formats.tables.writing import Row, Workbook, add_table, csv_table, encodable, workbook
 from marshal_core.model.procedures import Quantity
 from marshal_core.model.runs import LogEntry, Run
 
@@ -80,48 +79,40 @@ def _row(series: Series, value: RecordedValue, fields: Sequence[str]) -> list[st
 
 
 def values_csv(series: Sequence[Series]) -> bytes:
+    """The values as a CSV table."""
     return csv_table(*values_table(series))
 
 
 def values_excel(series: Sequence[Series]) -> bytes:
     """The table, and a sheet on which the first MOST_CHARTS series are drawn against their limits."""
-    import xlsxwriter
 
-    file, (header, rows) = io.BytesIO(), values_table(series)
-    with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
-        sheet, charts = book.add_worksheet("Values"), book.add_worksheet("Charts")
-        heading = book.add_format({"bold": True, "bg_color": "#E8ECF4", "bottom": 1})
-        # The text format keeps a serial number from turning into a formula when its cell is edited.
-        text, wrong = (
-            book.add_format({"num_format": "@"}),
-            book.add_format({"bold": True, "color": "#B00020"}),
-        )
-        table: list[Sequence[str | float]] = [header, *rows]
-        for at, row in enumerate(table):
-            for column, cell in enumerate(row):
-                if not isinstance(cell, str):
-                    is_wrong = column == _COLUMNS["Value"] and row[_COLUMNS["In tolerance"]] == "NO"
-                    sheet.write_number(at, column, cell, wrong if is_wrong else None)
-                elif cell:
-                    sheet.write_string(at, column, encodable(cell), text if at else heading)
-        for column, name in enumerate(header):
-            sheet.set_column(column, column, _WIDTHS.get(name, 16))
-        sheet.freeze_panes(1, 2)
-        sheet.autofilter(0, 0, len(rows), len(header) - 1)
-        top, drawn = 1, 0
-        for each in series:
-            bottom = top + len(each.values) - 1
-            if len(each.numbers) == len(each.values) and drawn < MOST_CHARTS:
-                chart = book.add_chart({"type": "line"})
-                for name in ("Value", "Low", "High"):
-                    if any(row[_COLUMNS[name]] != "" for row in rows[top - 1 : bottom]):
-                        chart.add_series(_line(name, top, bottom))
-                # Excel takes a title that begins with "=" for a formula.
-                chart.set_title({"name": encodable(f" {each.title}"), "name_font": {"size": 12}})
-                charts.insert_chart(1 + 16 * drawn, 1, chart, {"x_scale": 1.6})
-                drawn += 1
-            top = bottom + 1
-    return file.getvalue()
+    def fill(book: Workbook) -> None:
+        wrong = book.add_format({"bold": True, "color": "#B00020"})
+
+        def number_format(row: Row, heading: str) -> object:
+            return wrong if heading == "Value" and row[_COLUMNS["In tolerance"]] == "NO" else None
+
+        header, rows = values_table(series)
+        add_table(book, "Values", header, rows, _WIDTHS, number_format)
+        _add_charts(book, series, rows)
+
+    return workbook(fill)
+
+
+def _add_charts(book: Workbook, series: Sequence[Series], rows: Sequence[Row]) -> None:
+    sheet, top, drawn = book.add_worksheet("Charts"), 1, 0
+    for each in series:
+        bottom = top + len(each.values) - 1
+        if len(each.numbers) == len(each.values) and drawn < MOST_CHARTS:
+            chart = book.add_chart({"type": "line"})
+            for name in ("Value", "Low", "High"):
+                if any(row[_COLUMNS[name]] != "" for row in rows[top - 1 : bottom]):
+                    chart.add_series(_line(name, top, bottom))
+            # Excel takes a title that begins with "=" for a formula.
+            chart.set_title({"name": encodable(f" {each.title}"), "name_font": {"size": 12}})
+            sheet.insert_chart(1 + 16 * drawn, 1, chart, {"x_scale": 1.6})
+            drawn += 1
+        top = bottom + 1
 
 
 def _line(name: str, top: int, bottom: int) -> dict[str, object]:
