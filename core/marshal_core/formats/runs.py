@@ -128,7 +128,7 @@ def _details(entry: LogEntry) -> Iterator[str]:
 
     yield from words("at", "by", "second person", "recorded")
     if entry.value is not None:
-        yield f"value: {f'{entry.value:.{entry.decimals}f}' if entry.decimals else write_number(entry.value)}"
+        yield f"value: {write_value(entry.value, entry.decimals)}"
     if entry.arguments:
         yield f"with: {write_names(entry.arguments)}"
     yield from (f"unmet: {write_term(need)}" for need in entry.unmet)
@@ -301,6 +301,11 @@ class _Log:
         else:
             _set(entry, key, read_value(text), key)
             entry["decimals"] = padded_decimals(text)
+
+
+def write_value(value: float, decimals: int) -> str:
+    """A reading with every digit that was typed. `decimals` is what `padded_decimals` gave."""
+    return f"{value:.{decimals}f}" if decimals else write_number(value)
 
 
 def read_value(text: str) -> float:

@@ -12,7 +12,7 @@ from msgspec import structs
 from python_calamine import CalamineWorkbook
 
 from marshal_core.authoring.drift.findings import drift_findings
-from marshal_core.authoring.runs.account import deviations, is_approved, revision_text, state_text
+from marshal_core.authoring.runs.account import deviations, is_approved, revision_text, state_text, value_text
 from marshal_core.authoring.runs.marking import (
     Input,
     InputNeeded,
@@ -317,6 +317,13 @@ def test_values_follow_a_renamed_procedure_and_export_as_text_and_numbers(site, 
     assert rows[1][3:8] == [21, "kPa", 10, 20, "NO"]
     assert (header[-1], rows[1][-1], rows[3][3]) == ("Serial number", "=SN1", "0012")
     assert list(csv.reader(io.StringIO((tmp_path / "values.csv").read_text("utf-8-sig"))))[1][-1] == "'=SN0"
+
+
+@pytest.mark.parametrize("typed", ["1.80", "15", "1234567890123", "10000000.000012"])
+def test_a_reading_is_shown_with_every_digit_that_was_typed(site, typed):
+    run = finished(site.ontology, typed)
+    (entry,) = (entry for entry in run.entries if entry.value is not None)
+    assert value_text(run.script.step(entry.place), entry).split() == [typed, "kPa"]
 
 
 def test_the_runs_of_release_0_1_open_whole_and_unsealed(tmp_path):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from marshal_core.authoring.runs.marking import out_of_tolerance
 from marshal_core.authoring.runs.sealing import as_corrected, can_sign
+from marshal_core.formats.runs import write_value
 from marshal_core.model.messages import counted, listed
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
@@ -15,7 +16,7 @@ from marshal_core.model.records import Note
 from marshal_core.model.relinking import linked_runs
 from marshal_core.model.runs import Correction, Ending, LogEntry, Result, Run, labels
 from marshal_core.text.grammar import spaced
-from marshal_core.text.wording import number_text, term_text
+from marshal_core.text.wording import term_text
 
 ALTERED = "Its file differs from what was sealed, so nothing in it can be relied on."
 _DEVIATING = (Result.DESPITE, Result.SKIPPED, Result.FAILED)
@@ -61,7 +62,7 @@ def value_text(step: Step, entry: LogEntry) -> str:
     unit = step.quantity.unit if step.quantity else ""
     if entry.value is None:
         return entry.text
-    return spaced(f"{entry.value:.{entry.decimals}f}" if entry.decimals else number_text(entry.value), unit)
+    return spaced(write_value(entry.value, entry.decimals), unit)
 
 
 class Deviation(NamedTuple):
