@@ -15,7 +15,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from marshal_core.formats.file_access import copy_permissions, is_read_only, patiently, reason, sync_folder
+from marshal_core.formats.file_access import copy_permissions, is_read_only, reason, sync_folder, with_retries
 from marshal_core.formats.files import read_bytes, read_if_there
 from marshal_core.model.errors import FileError
 
@@ -45,9 +45,8 @@ def write_atomically(
     try:
         for folder in folders:  # These are staged first, and so tell `sweep` where to look.
             rows = [(_seen_from(folder, t), _digest(before[t]), _digest(d)) for t, d in targets.items()]
-            _stage(
-                target := folder / JOURNAL, json.dumps({"marshal saving": VERSION, "files": rows}).encode()
-            )
+            listed = json.dumps({"marshal saving": VERSION, "files": rows})
+            _stage(target := folder / JOURNAL, listed.encode())
         for target, data in targets.items():
             _stage(target, data or b"")
         for folder in folders:
@@ -116,9 +115,8 @@ def sweep(folders: Collection[Path], tree: Collection[Path] = ()) -> None:
 
     with suppress(OSError):
         if left := staged():
-            time.sleep(
-                _SILENCE
-            )  # Another process may be saving. If it is robbed after all, it fails cleanly.
+            # Another process may be saving. If its files are removed after all, it fails cleanly.
+            time.sleep(_SILENCE)
             if staged() == left:
                 for path in reversed(left):
                     path.unlink()
@@ -170,15 +168,15 @@ def _stage(target: Path, data: bytes) -> None:
 
 def _commit(target: Path, keep: bool) -> None:
     if keep:
-        patiently(partial(staging(target).replace, target))
+        with_retries(partial(staging(target).replace, target))
     else:
-        patiently(partial(target.unlink, missing_ok=True))
-        patiently(staging(target).unlink)
+        with_retries(partial(target.unlink, missing_ok=True))
+        with_retries(staging(target).unlink)
 
 
 def _tidy(unfinished: list[Path], folders: list[Path]) -> None:
     for path in [*(folder / JOURNAL for folder in folders), *map(staging, unfinished)]:
-        patiently(partial(path.unlink, missing_ok=True))
+        with_retries(partial(path.unlink, missing_ok=True))
 
 
 def _digest(data: bytes | None) -> str | None:

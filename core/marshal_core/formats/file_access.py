@@ -1,4 +1,4 @@
-"""What replacing a file takes on each system: its permissions, its folder's record, and patience."""
+"""What replacing a file takes on each system: its permissions, its folder's record, and retries."""
 
 import os
 import shutil
@@ -15,15 +15,14 @@ PAUSES = (0.01, 0.05, 0.15, 0.3, 0.5, 1) if sys.platform == "win32" else ()
 
 
 def is_read_only(path: Path) -> bool:
-    """The mode counts even for a user who could override it: somebody meant the file to stay as it is."""
+    """Whether it must not be written. The mode counts even for a user who could override it."""
+    # Windows marks Documents, Desktop and Downloads so, and means only that they have icons.
     if sys.platform == "win32" and path.is_dir():
-        return (
-            False  # Windows marks Documents, Desktop and Downloads so, and means only that they have icons.
-        )
+        return False
     return not (os.access(path, os.W_OK) and path.stat().st_mode & _WRITABLE)
 
 
-def patiently(act: Callable[[], object]) -> None:
+def with_retries(act: Callable[[], object]) -> None:
     """Rename or remove a file, and try again for two seconds where another program may be holding it."""
     for pause in PAUSES:
         with suppress(PermissionError):
@@ -36,9 +35,8 @@ def patiently(act: Callable[[], object]) -> None:
 def reason(error: OSError) -> str:
     """Why a write failed, as a sentence."""
     is_held = bool(PAUSES) and isinstance(error, PermissionError)
-    return f"{str(error.strerror).rstrip('.')}." + (
-        " If another program has it open, close it there." if is_held else ""
-    )
+    advice = " If another program has it open, close it there." if is_held else ""
+    return f"{str(error.strerror).rstrip('.')}.{advice}"
 
 
 def copy_permissions(source: Path, target: Path) -> None:

@@ -44,7 +44,7 @@ class FileArchive(Archive, Store):
         return FileArchive, (self.folder.parent, PictureStore(self.folder.parent))
 
     def records(self, folder: str) -> Mapping[str, Record]:
-        """What others add counts at once, since it may be a withdrawal."""
+        """A folder's records. What others add counts at once, since it may be a withdrawal."""
         time, known = self._read.get(folder, (_MISSING, {}))
         if time != (now := self._time(folder)):
             stems = (stem for stem in self._stems(folder) if f"{folder}/{stem}" not in self._written)
@@ -53,13 +53,12 @@ class FileArchive(Archive, Store):
         return known
 
     def folders(self, mentioning: str = "") -> Collection[str]:
-        names = (
-            name for name in _names(self.folder) if not name.endswith(SUFFIX)
-        )  # as the policy's record does
+        # The policy's records lie beside the folders.
+        names = (name for name in _names(self.folder) if not name.endswith(SUFFIX))
         return [folder for folder in names if not mentioning or self._has(folder, mentioning)]
 
     def reclaim(self, ontology: Ontology, key: str, record: Record) -> None:
-        """Count a stored record as one that this sitting saved, so that a restored undo can take it back."""
+        """Count a stored record as one that this window saved, so that a restored undo can take it back."""
         folder, _, stem = key.rpartition("/")
         if stem in self.records(folder):
             self._written.add(key)

@@ -101,6 +101,7 @@ def _notice(workspace: Workspace) -> str:
 
 
 def with_notice(workspace: Workspace, files: Mapping[Path, bytes]) -> dict[Path, bytes]:
+    """Return PDDL files, each under a comment that says that it is an export."""
     return {path: encode(f"; {_notice(workspace)}\n") + data for path, data in files.items()}
 
 
@@ -141,6 +142,7 @@ def _left_out(
 
 
 def unmodelled(workspace: Workspace, suffix: str) -> Iterator[str]:
+    """Yield sentences on what the sources hold beyond the ontology, which an export therefore lacks."""
     if isinstance(workspace.sources, PddlSources):
         if constructs := workspace.sources.unmodelled():
             yield f"Left out, since Marshal only keeps them in their sources: {', '.join(constructs)}."

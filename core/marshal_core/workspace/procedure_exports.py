@@ -60,15 +60,14 @@ def export_word(request: ExportRequest) -> Export:
 
 
 def export_markdown(request: ExportRequest) -> Export:
-    """Its pictures go into a folder beside it."""
+    """A checklist as Markdown, with its pictures in a folder beside it."""
     from marshal_core.formats.checklists.markdown import markdown
+    from marshal_core.formats.checklists.sheet import entries
     from marshal_core.formats.returns.sent import markdown_with_copy
 
-    workspace, target, name = request[:3]
+    workspace, target, name = request.workspace, request.target, request.procedure
     sheet, remarks = checklist_of(workspace, name, False, request.revision)
-    shown = {
-        path: p.data for row in sheet.rows for entry in row if entry for path, p in entry.pictures.items()
-    }
+    shown = {path: picture.data for entry in entries(sheet.rows) for path, picture in entry.pictures.items()}
     paths = {path: f"{target.stem}-{kept_name(Path(path), data)}" for path, data in shown.items()}
     pictures = {paths[path]: data for path, data in shown.items()}
     text = markdown_with_copy(

@@ -20,13 +20,13 @@ from marshal_core.workspace.workspace import Workspace
 def publish(
     workspace: Workspace, name: str, target: Path, revision: Which = None, redline: Redline | None = None
 ) -> list[str]:
-    """Write a procedure in the format that the suffix names, and return sentences on what is amiss or left
-    out.
+    """Write a procedure in the format that the suffix names, and return remarks on what is amiss.
 
     `revision` is a number or "draft", and by default the one in force. A `redline` is written instead.
     A plan is three files: "job.plan", its problem "job.pddl", and "job-domain.pddl".
     """
-    return write_export(Exportable.PROCEDURE, ExportRequest(workspace, target, name, (), revision, redline))
+    request = ExportRequest(workspace, target, name, revision=revision, redline=redline)
+    return write_export(Exportable.PROCEDURE, request)
 
 
 def publish_record(workspace: Workspace, record: Checklist, target: Path) -> None:
@@ -44,7 +44,7 @@ def procedure_named(workspace: Workspace, given: str) -> str:
     titles = {name: header.title for name, header in workspace.ontology.procedures.headers().items()}
     if given not in titles and given.lower().endswith(SUFFIX):
         path = Path(given)
-        if path.exists() and not path.resolve().parent == workspace.library.folder.resolve():
+        if path.exists() and path.resolve().parent != workspace.library.folder.resolve():
             raise FileError(path, "This file is not one of the workspace's. Import it first.")
         given = path.stem
     return called(given, titles) or given

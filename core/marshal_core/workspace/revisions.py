@@ -10,13 +10,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from marshal_core.formats import runs as runs
+from marshal_core.formats import runs
 from marshal_core.formats.procedures import text as procedures
 from marshal_core.formats.side_files import source_of
 from marshal_core.model.errors import FileError, MarshalError
 from marshal_core.workspace.discovery import ONTOLOGY_SUFFIXES, find_sources
 
-_SHELVES = {procedures.FOLDER: procedures.SUFFIX, runs.FOLDER: runs.SUFFIX}
+_SUFFIXES = {procedures.FOLDER: procedures.SUFFIX, runs.FOLDER: runs.SUFFIX}
 
 
 @contextmanager
@@ -61,8 +61,8 @@ def _copy_out(revision: str, folder: Path, copy: Path) -> None:
 
 
 def _is_read(name: Path) -> bool:
-    if (shelf := name.parent.as_posix()) in _SHELVES:
-        return name.suffix.lower() == _SHELVES[shelf]
+    if (folder := name.parent.as_posix()) in _SUFFIXES:
+        return name.suffix.lower() == _SUFFIXES[folder]
     return source_of(name).suffix.lower() in ONTOLOGY_SUFFIXES or name.name == "catalog-v001.xml"
 
 

@@ -73,17 +73,12 @@ class Workspace:
         self.library = FolderStore(self.folder, PROCEDURES, on_all_cores)
         self.run_files = FolderStore(self.folder, RUNS, on_all_cores)
         self.pictures = PictureStore(self.folder)
-        self._archive, self._comments = (
-            FileArchive(self.folder, self.pictures),
-            FolderStore(self.folder, COMMENTS),
-        )
+        self._archive = FileArchive(self.folder, self.pictures)
+        self._comments = FolderStore(self.folder, COMMENTS)
         # Each is read in the light of those before it.
-        self._stores: list[Store] = [self._source_store, self.library, self.pictures, self.run_files]
-        self._stores += [
-            FolderStore(self.folder, RELINKS),
-            self._archive,
-            self._comments,
-            self._other_problems,
+        self._stores: list[Store] = [
+            *(self._source_store, self.library, self.pictures, self.run_files),
+            *(FolderStore(self.folder, RELINKS), self._archive, self._comments, self._other_problems),
         ]
         self.allowed_outside: set[Path] = set()  # what a save may change through a link
         self.ontology = Ontology(archive=self._archive)
@@ -172,13 +167,14 @@ class Workspace:
 
     @property
     def timed_literals(self) -> list[TimedLiteral]:
-        """Under the names as they now are. They cannot be edited."""
+        """PDDL's timed literals, under the names as they now are. They cannot be edited."""
         if not isinstance(self.sources, PddlSources):
             return []
         rewrite = Substitution(self.ontology.renamed)
         return [timed._replace(fact=rewrite(timed.fact)) for timed in self.sources.reading.timed_literals]
 
     def counts(self) -> dict[str, int]:
+        """Return how many it has of each kind of thing."""
         ontology, facts = self.ontology, self.sources.counts(self.ontology)
         return {
             "categories": len(ontology.categories),
@@ -237,7 +233,7 @@ class Workspace:
         return [path for files in copies.values() for path in files]
 
     def _outside(self, writes: Mapping[Path, bytes | None]) -> dict[Path, Path]:
-        """A workspace that somebody sent may link to any of the user's files or folders."""
+        """The writes that links lead outside. A workspace that somebody sent may link to any file."""
         roots = {path.parent.resolve() for path in self.sources.files}
         return {
             path: target

@@ -161,8 +161,10 @@ def step_row(sheet: Checklist, row: Row, in_columns: bool) -> str:
 
 def _spacing(entry: ChecklistItem) -> tuple[int, int]:
     if entry.cells:
-        return 4 * entry.opens, 0
-    return (max(19 - 4 * entry.level, 8), 3) if entry.level else (1, 1) if entry.marker else (3, 3)
+        return 4 if entry.opens else 0, 0
+    if entry.level:
+        return max(19 - 4 * entry.level, 8), 3
+    return (1, 1) if entry.marker else (3, 3)
 
 
 def _entry(entry: ChecklistItem, room: int) -> str:

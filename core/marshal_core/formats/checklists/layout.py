@@ -91,7 +91,7 @@ def checklist(
     """The checklist of an edition, or else of the working copy, with the faults that an assessment found."""
     shown = shown or edition(ontology, name, "draft")
     ontology, procedure = shown.ontology, shown.procedure
-    layout = _ChecklistLayout(ontology, procedure, picture, assessment, MOST_COLUMNS * columns)
+    layout = _ChecklistLayout(ontology, procedure, picture, assessment, MOST_COLUMNS if columns else 0)
     faults = assessment.faults if assessment else ()
     tools, seconds = Totals(ontology).of(name)
     steps = [step for _, step in outline(procedure.steps) if step.kind not in UNNUMBERED]
@@ -115,12 +115,12 @@ def checklist(
         "Time": [f"{duration_text(seconds)}, for the steps that give one"] if seconds and is_timed else [],
         "Checking": [layout.checking] if assessment else [],
     }
+    approval = f"Of the content with the digest {shown.digest[:16]}. {NAMES_ARE_STATED}"
     after = {
         "When done": goal,
         "Fault": [fault.message for fault in faults if fault.place is None and not fault.waiver],
         "Completed": [f"By {BLANK}{BLANK}    on {BLANK}"],
-        "Approval": [f"Of the content with the digest {shown.digest[:16]}. {NAMES_ARE_STATED}"]
-        * shown.approved,
+        "Approval": [approval] if shown.approved else [],
     }
     return Checklist(
         printable(display(ontology, Ref(Kind.PROCEDURE, name))),
@@ -182,7 +182,8 @@ class _ChecklistLayout:
             # The last notice under a step is about that step, and not about the next.
             leads = step.kind in (*SIGNS, StepKind.HEADING) and index + 1 < len(steps)
             entry = self._entry(place, step, bool(step.children) or leads or opens, _indent(step, parent))
-            entry = entry._replace(level=level * (step.kind is StepKind.HEADING), cells=cells, opens=opens)
+            own_level = level if step.kind is StepKind.HEADING else 0
+            entry = entry._replace(level=own_level, cells=cells, opens=opens)
             yield self._row(entry := _with_marker(entry))
             below = self.rows(step.children, entry, level + bool(entry.level))
             yield from self._side_by_side(list(below)) if step.kind is StepKind.PARALLEL else below
@@ -200,7 +201,8 @@ class _ChecklistLayout:
                     lane += [entry] if entry else []
             else:
                 yield from zip_longest(*lanes)
-                yield from [row] if row else []
+                if row:
+                    yield row
                 lanes = [[] for _ in self.actors]
 
     def _entry(self, place: Place, step: Step, leads: bool, indent: int) -> ChecklistItem:
@@ -306,7 +308,9 @@ def _blank(step: Step) -> str:
     label = quantity.label if quantity.label[1:2].isupper() else capitalised(quantity.label)
     if step.kind not in (StepKind.RECORD, StepKind.VERIFY):
         said = quantity_text(bare)
-        return "" if _says(step.text, said) else f"{label} {said}".strip() if label else capitalised(said)
+        if _says(step.text, said):
+            return ""
+        return f"{label} {said}".strip() if label else capitalised(said)
     bounded = (quantity.nominal, quantity.low, quantity.high) != (None, None, None)
     blank = f"{label or 'Value'}: {BLANK}\xa0{quantity.unit}".strip()
     return f"{blank}    [{_unbroken(quantity_text(bare))}]" if bounded else blank

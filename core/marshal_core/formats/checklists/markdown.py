@@ -19,6 +19,7 @@ from marshal_core.formats.checklists.sheet import (
     Section,
     address,
     bookmark,
+    entries,
 )
 from marshal_core.formats.procedures.markup import tagged
 from marshal_core.formats.returns.lines import Origin, Part, Written, section_origin
@@ -40,7 +41,7 @@ def markdown(sheet: Checklist, pictures: Mapping[str, str]) -> Written:
     writer.block(f"# {_words((Span(sheet.title),)) or '&nbsp;'}", Origin(Part.TITLE))
     writer.block(_words((Span(sheet.status, Style.BOLD if sheet.draft else Style.PLAIN),)), Origin())
     writer.sections(sheet.before)
-    for entry in (entry for row in sheet.rows for entry in row if entry):
+    for entry in entries(sheet.rows):
         writer.entry(entry)
     writer.sections(sheet.after)
     return Written(("\n\n".join(writer.blocks) + "\n").encode(), writer.origins)

@@ -7,8 +7,8 @@ import os
 import re
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
-from itertools import groupby
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from marshal_core.formats.procedures.pictures import Picture
@@ -97,7 +97,7 @@ class ChecklistItem(NamedTuple):
 
     @property
     def box(self) -> str:
-        """Words that lead other steps may be work too, as in "Weigh out 50 mg", and so have one."""
+        """Its tick box, if any. Words that lead other steps may be work too, as in "Weigh out 50 mg"."""
         return BOX if self.number and (self.blank or self.kind not in STRUCTURES) else ""
 
     @property
@@ -114,6 +114,11 @@ class ChecklistItem(NamedTuple):
 
 # An entry or nothing for each column, or one entry across them all.
 Row = Sequence[ChecklistItem | None]
+
+
+def entries(rows: Iterable[Row]) -> Iterator[ChecklistItem]:
+    """The entries of some rows, in reading order."""
+    return (entry for row in rows for entry in row if entry)
 
 
 class Checklist(NamedTuple):
@@ -150,8 +155,9 @@ class Checklist(NamedTuple):
 
     def parts(self) -> Iterator[tuple[bool, list[Row]]]:
         """The rows in runs, each with whether it stands under the actors' columns."""
-        for _, section in groupby(self.rows, _Sections()):
-            rows = list(section)
+        starts = [at for at, row in enumerate(self.rows) if _begins_section(row)]
+        for start, stop in pairwise((0, *starts, len(self.rows))):
+            rows = self.rows[start:stop]
             steps = [at for at, row in enumerate(rows) if any(entry and entry.number for entry in row)]
             first = steps[0] if steps and self.columns else len(rows)
             while 0 < first < len(rows) and all(e is None or e.kind in SIGNS for e in rows[first - 1]):
@@ -159,15 +165,9 @@ class Checklist(NamedTuple):
             yield from (part for part in ((False, rows[:first]), (True, rows[first:])) if part[1])
 
 
-class _Sections:
-    """A key that changes at each heading that is outside any step."""
-
-    def __init__(self) -> None:
-        self._count = 0
-
-    def __call__(self, row: Row) -> int:
-        self._count += bool(len(row) == 1 and row[0] and row[0].level and not row[0].indent)
-        return self._count
+def _begins_section(row: Row) -> bool:
+    """Whether it is a heading that is outside any step."""
+    return bool(len(row) == 1 and row[0] and row[0].level and not row[0].indent)
 
 
 def number_width(number: str) -> int:

@@ -54,7 +54,7 @@ class Totals:
                 yield from (given.get(tool) or tool for tool in self.of(link.target).tools)
 
     def _in_turn(self, procedure: Procedure, places: Sequence[Place]) -> float:
-        """By the longer side of each branch."""
+        """The time of some steps one after another, by the longer side of each branch."""
         total = last = 0.0
         for place in places:
             step, seconds = procedure.step(place), self._seconds(procedure, place)
@@ -63,7 +63,7 @@ class Totals:
         return total
 
     def _seconds(self, procedure: Procedure, place: Place) -> float:
-        """A step's own duration covers what is under it."""
+        """A step's time. A duration of its own covers what is under it."""
         if (step := procedure.step(place)).seconds is not None:
             return step.seconds
         under = [(*place, index) for index in range(len(step.children))]

@@ -29,6 +29,7 @@ from marshal_core.formats.checklists.sheet import (
     address,
     bookmark,
     column_widths,
+    entries,
     material_widths,
 )
 from marshal_core.formats.checklists.word_styles import (
@@ -86,8 +87,9 @@ class _WordWriter:
         for in_columns, rows in sheet.parts():
             if in_columns:
                 self._columns(body, rows)
-            for entry in () if in_columns else (entry for row in rows for entry in row if entry):
-                self._entry(body, entry)
+            else:
+                for entry in entries(rows):
+                    self._entry(body, entry)
         self._line(body, "Normal")
         self._sections(body, sheet.after)
         element.append(page)
@@ -114,7 +116,10 @@ class _WordWriter:
                 is_everybodys = len(row) < len(names) and entry and entry.number
                 cell = _cell(added, room, len(names) // len(row), TINT if is_everybodys else "")
                 area, self._materials = _Area(cell, room - 16, leads), None
-                self._entry(area, entry) if entry else self._line(area, "Step")
+                if entry:
+                    self._entry(area, entry)
+                else:
+                    self._line(area, "Step")
         self._line(body, "Gap")
 
     def _entry(self, area: _Area, entry: ChecklistItem) -> None:

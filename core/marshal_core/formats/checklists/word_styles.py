@@ -124,7 +124,7 @@ def _border(properties: BaseOxmlElement, sides: Sequence[str], line: str, pixels
 def add(parent: BaseOxmlElement, tag: str, before: Sequence[str] = (), **values: object) -> BaseOxmlElement:
     """A new child in Word's namespace: the last, or else ahead of any of some others."""
     element: BaseOxmlElement = OxmlElement(f"w:{tag}", {qn(f"w:{k}"): str(v) for k, v in values.items()})
-    if later := [child for child in parent if child.tag in map(qn, before)] if before else []:
+    if before and (later := [child for child in parent if child.tag in map(qn, before)]):
         later[0].addprevious(element)
     else:
         parent.append(element)

@@ -1,4 +1,4 @@
-"""Reading the steps of Word, Markdown and text documents."""
+"""Reading the steps of Word, PDF, Markdown and text documents."""
 
 import lazy_loader
 

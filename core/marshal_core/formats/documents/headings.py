@@ -73,7 +73,7 @@ _CONTROL = re.compile(
     r":\s*[^:]{1,40}",
     re.IGNORECASE,
 )
-_LONGEST = 110  # characters
+_LONGEST, _LONGEST_SENTENCE = 110, 50  # characters, of a heading
 _LOOKS_ONLY = 20  # the level from which such headings count, below all those that a style makes
 
 
@@ -86,11 +86,8 @@ def topic_of(heading: str) -> Topic:
     if not found or not found.lastgroup or _DETERMINER.search(found[0], 0, found.start(found.lastgroup)):
         return Topic.OTHER
     acts = found.start(found.lastgroup) > 0 and (words.split()[0].endswith("ing") or is_sure_order(heading))
-    return (
-        Topic.OTHER
-        if acts and found.lastgroup != "STEPS" and " and " not in words
-        else Topic[found.lastgroup]
-    )
+    is_task = acts and found.lastgroup != "STEPS" and " and " not in words
+    return Topic.OTHER if is_task else Topic[found.lastgroup]
 
 
 def labelled(text: str) -> tuple[Role, int] | None:
@@ -107,8 +104,8 @@ def with_headings(blocks: Sequence[Block]) -> Iterator[Block]:
     """The blocks, with a level for each that is a heading by its looks or by its words."""
     sizes, bold = Counter[float](), 0
     for block in blocks:
-        sizes[block.size] += len(block.text) * (block.size > 0)
-        bold += len(block.text) * block.is_all(Style.BOLD)
+        sizes[block.size] += len(block.text) if block.size else 0
+        bold += len(block.text) if block.is_all(Style.BOLD) else 0
     usual = max(sizes, key=sizes.__getitem__, default=0)
     emphasis = Style.UNDERLINE if bold > 0.6 * sum(len(block.text) for block in blocks) else Style.BOLD
     shouting = sum(block.text.isupper() for block in blocks) > len(blocks) / 2
@@ -179,6 +176,6 @@ def _heads(block: Block, following: Block, stands_out: bool) -> bool:
     order = form_of(text) is Form.ORDER
     if block.marker:
         return not order and not text.endswith(".")
-    return not (text.endswith(".") and (order or len(text) > 50)) and not (
-        order and not following.marker and len(text) > 50
-    )
+    if text.endswith("."):
+        return not order and len(text) <= _LONGEST_SENTENCE
+    return not order or bool(following.marker) or len(text) <= _LONGEST_SENTENCE

@@ -41,13 +41,9 @@ def with_captions(blocks: Sequence[Block]) -> list[Block]:
         if block.pictures:
             found[at] = structs.replace(block, role=Role.FIGURE, heading=0)
         elif owner is not None:
-            found[owner], found[at] = (
-                doubted(structs.replace(found[owner], spans=block.spans), block.notice),
-                Block(),
-            )
-    return [
-        block for block in found if block.text or block.pictures or block.rows or block.marker or block.notice
-    ]
+            found[owner] = doubted(structs.replace(found[owner], spans=block.spans), block.notice)
+            found[at] = Block()
+    return [b for b in found if b.text or b.pictures or b.rows or b.marker or b.notice]
 
 
 def nested(blocks: Sequence[Block]) -> list[Block]:
@@ -75,12 +71,15 @@ def _next_items(blocks: Sequence[Block]) -> Iterator[Block | None]:
     item = None
     for block in reversed(blocks):
         found.append(item)
-        item = None if block.heading else block if block.marker else item
+        if block.heading:
+            item = None
+        elif block.marker:
+            item = block
     return reversed(found)
 
 
 def _item_depth(block: Block, items: Sequence[_Item]) -> tuple[int, Level]:
-    """A paragraph takes the list below it only if it introduces it."""
+    """An item's depth and its list. A paragraph takes the list below it only if it introduces it."""
     listed = [(at, item.level) for at, item in enumerate(items) if item.level]
     if block.marker == ROW and not block.level:
         return next(((at, level) for at, level in listed if items[at].block.role), (0, Level(ROW, 0, 0)))
@@ -136,7 +135,7 @@ def _paragraph_depth(block: Block, following: Block | None, items: Sequence[_Ite
 
 
 def _warned_first(blocks: list[Block]) -> list[Block]:
-    """A warning within a step is about that step, unless it points ahead or has steps after it there."""
+    """The blocks, with a warning before the step that it is within, unless it is about what follows."""
     found: list[Block] = []
     for at, block in enumerate(blocks):
         if block.role in HAZARD_ROLES and block.within and block.depth and not block.marker:

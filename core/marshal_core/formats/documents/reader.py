@@ -65,11 +65,10 @@ def steps_from_text(text: str) -> tuple[Step, ...]:
 
 def _lines(path: Path, embedded: dict[str, bytes]) -> Iterator[Block]:
     suffix = path.suffix.lower()
+    if suffix in UNREAD_SUFFIXES:
+        raise FileError(path, f"A {suffix} file is not read. Save it as .docx or as a PDF.")
     if suffix not in DOCUMENT_SUFFIXES:
-        cause = (
-            f"A {suffix} file is not read. Save it as .docx or as a PDF." if suffix in UNREAD_SUFFIXES else ""
-        )
-        raise FileError(path, cause or f"Steps are read from {', '.join(DOCUMENT_SUFFIXES)} files.")
+        raise FileError(path, f"Steps are read from {', '.join(DOCUMENT_SUFFIXES)} files.")
     if suffix == ".docx":
         from marshal_core.formats.documents.word.body import word_blocks
 

@@ -158,7 +158,7 @@ def _follows(item: Block, last: Block, reach: int) -> bool:
     return item.indent > last.indent or (item.indent == last.indent and in_turn)
 
 
-def furniture(blocks: Iterable[Block]) -> Iterator[Block]:
+def from_margins(blocks: Iterable[Block]) -> Iterator[Block]:
     """What stands in the pages' margins. It is left out, unless it is a warning or a caution."""
     seen = set()
     for block in with_whole_notices(list(_paragraphs(blocks))):

@@ -1,4 +1,4 @@
-"""Procedures as files of their own, from documents, and as checklists."""
+"""Procedures as files of their own, and their pictures."""
 
 import lazy_loader
 

@@ -87,7 +87,8 @@ class TripleChanges:
         for statement in statements:
             if statement.table is Table.FACTS:
                 facts[statement.key.predicate, statement.key.args[:1]].append(statement)
-                self._values[statement.key.predicate] += statement.key.args[-1:] if statement.value else ()
+                if statement.value:
+                    self._values[statement.key.predicate] += statement.key.args[-1:]
         self._joined = set(self._join_definitions())
         # Terms are declared before anything is said of them.
         for statement in sorted(statements, key=lambda s: not self._declares(s)):

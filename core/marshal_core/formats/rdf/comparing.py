@@ -14,7 +14,7 @@ _ROUNDS = 8
 
 
 def same_graph(first: Iterable[Triple], second: Iterable[Triple]) -> bool:
-    """Blank nodes are compared by colour refinement, since canonical labelling may take very long."""
+    """Whether they are, by colour refinement, since canonical labelling may take very long."""
     (plain, blank), (other_plain, other_blank) = _parted(first), _parted(second)
     return plain == other_plain and _colours(blank) == _colours(other_blank)
 

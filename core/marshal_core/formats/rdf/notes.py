@@ -26,9 +26,9 @@ _FOREIGN = 4
 DEPRECATED_TYPES = (f"{OWL}DeprecatedClass", f"{OWL}DeprecatedProperty")
 
 
-def is_in(text: ox.Literal, language: str) -> bool:
-    """Whether a text is in a language, or in a regional form of it."""
-    return (text.language or "").partition("-")[0].lower() == language.partition("-")[0].lower()
+def primary(tag: str) -> str:
+    """A language without its region."""
+    return tag.partition("-")[0].lower()
 
 
 def read_note(graph: TripleIndex, iri: str, aliases: Collection[str], language: str) -> Note:
@@ -104,11 +104,11 @@ def _literals(graph: TripleIndex, iri: str, link: str) -> list[ox.Literal]:
 
 def _remoteness(text: ox.Literal, language: str) -> int:
     """The language itself, a form of it, no language, English, and then any other."""
-    if is_in(text, language):
-        return "-" in language and (text.language or "").lower() != language.lower()
-    if not text.language:
+    if not (tag := text.language):
         return 0 if language == ENGLISH else 2
-    return 3 if is_in(text, ENGLISH) else _FOREIGN
+    if primary(tag) == primary(language):
+        return 1 if "-" in language and tag.lower() != language.lower() else 0
+    return 3 if primary(tag) == ENGLISH else _FOREIGN
 
 
 def _address(value: object) -> str:

@@ -103,7 +103,8 @@ def _check_depth(path: Path, text: str) -> None:
 def _located(path: Path, text: str, syntax: OwlSyntax, report: str) -> FileError:
     """The library reports the debugging form of its error, from which the place and the cause are taken."""
     said = _CAUSE.search(report)
-    cause = f"This cannot be read as {syntax.title}{f': {said[1][:200].rstrip(chr(46))}' if said else ''}."
+    detail = f": {said[1][:200].rstrip('.')}" if said else ""
+    cause = f"This cannot be read as {syntax.title}{detail}."
     if place := _LINE_AND_COLUMN.search(report):
         return FileError(path, cause, int(place[1]), int(place[2]))
     position = _POSITION.search(report)

@@ -31,7 +31,7 @@ from marshal_core.formats.rdf.graph import (
     split,
 )
 from marshal_core.formats.rdf.kinds import IriKinds, leaders_of, states_fact
-from marshal_core.formats.rdf.notes import label_axioms, read_deprecations, read_note
+from marshal_core.formats.rdf.notes import label_axioms, primary, read_deprecations, read_note
 from marshal_core.formats.rdf.triples import OWL, Triple, Value, is_blank, parse
 from marshal_core.model.facts import Fact, Literal, Parameter, Predicate
 from marshal_core.model.messages import counted
@@ -156,7 +156,7 @@ class RdfSources:
         labels = (
             value for _, link, value in self.triples if link in LABELS and isinstance(value, ox.Literal)
         )
-        tags = Counter(label.language.partition("-")[0].lower() for label in labels if label.language)
+        tags = Counter(primary(label.language) for label in labels if label.language)
         return [tag for tag, _ in tags.most_common()]
 
     def counts(self, ontology: Ontology) -> dict[str, int]:

@@ -39,6 +39,8 @@ def edit_turtle(path: Path, text: str, triples: Sequence[Triple], change: FileCh
 
 
 class _TurtleEditor:
+    """The splices that make one change in a Turtle text, as they are gathered."""
+
     def __init__(self, turtle: TurtleText, change: FileChange, flat: bool) -> None:
         self._turtle, self._text, self._change = turtle, turtle.text, change
         self._style = TurtleStyle(turtle, change, flat)
@@ -206,7 +208,8 @@ class _TurtleEditor:
         for stays, run in groupby(range(len(parts)), lambda at: parts[at] in staying):
             if stays:
                 continue
-            first, *_, last = [*run] * 2
+            going = list(run)
+            first, last = going[0], going[-1]
             if last + 1 < len(parts):
                 start, end = parts[first].start, parts[last + 1].start
                 self._splices.append(Splice(start, end, self._kept(start, end)))

@@ -9,7 +9,7 @@ from functools import cached_property
 import pyoxigraph as ox
 
 from marshal_core.formats.rdf.graph import DEFINITIONS, DEPRECATED, LABELS, NOTES, REPLACED_BY, SYNONYMS, TYPE
-from marshal_core.formats.rdf.notes import DEPRECATED_TYPES
+from marshal_core.formats.rdf.notes import DEPRECATED_TYPES, primary
 from marshal_core.formats.rdf.revision import Revision
 from marshal_core.formats.rdf.triples import RDFS, Triple
 from marshal_core.model.records import ENGLISH, Note
@@ -132,7 +132,7 @@ class NoteWriter:
 
 def _primary(tag: str | None) -> str:
     """A language without its region. A text that names none counts as English, as it does when it is read."""
-    return (tag or ENGLISH).partition("-")[0].lower()
+    return primary(tag or ENGLISH)
 
 
 def _deprecation(triples: Iterable[Triple]) -> list[Triple]:

@@ -86,8 +86,6 @@ def _typed_like(new: Value, old: Value) -> Value:
     if not (isinstance(new, ox.Literal) and isinstance(old, ox.Literal)):
         return new
     was, now = old.datatype.value, new.datatype.value
-    fits = (was in _FLOATING and from_rdf(new).type == NUMBER) or (was, now) == (
-        f"{XSD}decimal",
-        f"{XSD}integer",
-    )
+    is_whole = (was, now) == (f"{XSD}decimal", f"{XSD}integer")
+    fits = is_whole or (was in _FLOATING and from_rdf(new).type == NUMBER)
     return ox.Literal(new.value, datatype=old.datatype) if fits else new

@@ -32,6 +32,8 @@ def edit_xml(text: str, triples: Sequence[Triple], change: FileChange) -> str:
 
 
 class _XmlEditor:
+    """The splices that make one change in an RDF/XML text, as they are gathered."""
+
     def __init__(self, xml: XmlText, change: FileChange) -> None:
         self._xml, self._text, self._change = xml, xml.text, change
         self._style = XmlStyle(xml, change)

@@ -27,7 +27,7 @@ _SYNTAX = (ABOUT, ID, NODE_ID, RESOURCE, DATATYPE, PARSE_TYPE)
 
 @dataclass(slots=True, eq=False)
 class Attribute:
-    """It begins at `start`, with the space before it. Its value, as it is `written`, ends before `end`."""
+    """An attribute, from the space before it at `start`. Its value, as `written`, ends before `end`."""
 
     start: int
     end: int

@@ -48,6 +48,7 @@ from marshal_core.model.tables import Table, table_text
 
 _LABEL = re.compile(r"(?i)(number|owner|purpose)(?::\s*|\t)")
 _MATERIAL_FIELDS = {AMOUNT: "amount", PART: "part"}
+_CAPTIONED = (StepKind.TABLE, StepKind.FIGURE)
 _LIKE_MARSHALS_OWN = 70
 
 
@@ -93,7 +94,8 @@ class ReviewerChanges:
         old = [pair for pair in sent if _key(pair[1]) in own]
         spare, new = Counter(_key(line) for _, line in generated), list[SeenLine]()
         for line in now:
-            new += [] if spare[_key(line)] > 0 else [line]
+            if spare[_key(line)] <= 0:
+                new.append(line)
             spare[_key(line)] -= 1
         steady, moved = aligned([_key(line) for _, line in old], [_key(line) for line in new])
         kept = {*steady.values(), *moved.values()}
@@ -230,19 +232,17 @@ class ReviewerChanges:
     def _removed(self, origin: Origin, sent: SeenLine) -> None:
         if origin.part in FIELDS:
             self._field(origin.part, sent.spans, ())
-        if origin.part is not Part.GENERATED:
-            for place in origin.places:
-                if (row := self._rows.get(place)) is None:
-                    continue
-                # A step's picture may stay behind, but it cannot do without its words.
-                is_whole = origin.part is Part.WORDS and self._sent[place].kind not in (
-                    StepKind.TABLE,
-                    StepKind.FIGURE,
-                )
-                if place not in self._staying or is_whole:
-                    self._remove(place, row, sent.spans)
-                else:
-                    self._remove_part(origin, row)
+        if origin.part is Part.GENERATED:
+            return
+        for place in origin.places:
+            if (row := self._rows.get(place)) is None:
+                continue
+            # A step's picture may stay behind, but it cannot do without its words.
+            is_whole = origin.part is Part.WORDS and self._sent[place].kind not in _CAPTIONED
+            if place not in self._staying or is_whole:
+                self._remove(place, row, sent.spans)
+            else:
+                self._remove_part(origin, row)
 
     def _remove(self, place: Place, row: int, shown: Spans = ()) -> None:
         own = self._passages[row].step

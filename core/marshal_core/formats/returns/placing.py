@@ -76,13 +76,10 @@ def new_passage(line: SeenLine, beside: Step | None, picture: str) -> Step:
     kind, spans = line.kind, line.spans if line.kind is StepKind.CODE else edited((), (), line.spans)
     marker, rest = split_marker(text := plain(spans))
     if marker and kind is StepKind.PROSE and beside:
-        kind = (
-            StepKind.TEXT
-            if beside.kind not in UNNUMBERED
-            else StepKind.MATERIAL
-            if beside.kind is StepKind.MATERIAL
-            else kind
-        )
+        if beside.kind not in UNNUMBERED:
+            kind = StepKind.TEXT
+        elif beside.kind is StepKind.MATERIAL:
+            kind = StepKind.MATERIAL
     if kind in (StepKind.TEXT, StepKind.MATERIAL):
         spans = sliced(spans, len(text) - len(rest))
     return with_spans(Step(kind), spans)

@@ -69,7 +69,7 @@ def proposed(
 ) -> ProposedChange:
     """A change, whose sides may be given as plain words."""
     old, new = (joined([Span(side)]) if isinstance(side, str) else side for side in (before, after))
-    return ProposedChange(kind, subject, old, new, make, _CHANGED_SINCE * is_stale)
+    return ProposedChange(kind, subject, old, new, make, _CHANGED_SINCE if is_stale else "")
 
 
 class Passage(NamedTuple):
@@ -111,11 +111,12 @@ class Revision:
         self.passages[row] = Passage(depth, with_spans(new, spans_of(old)), "")
 
     def remove(self, row: int) -> None:
-        """What was under a step comes out a level. What was under a heading joins the section before."""
+        """Remove a passage. What was under it comes out a level, or joins the section before."""
         self.removed.add(row)
         depth, step, _ = self.passages[row]
-        joins = step.kind is StepKind.HEADING and self._sibling_before(row) is StepKind.HEADING
-        for below in () if joins else range(row + 1, len(self.passages)):
+        if step.kind is StepKind.HEADING and self._sibling_before(row) is StepKind.HEADING:
+            return
+        for below in range(row + 1, len(self.passages)):
             if self.passages[below].depth <= depth:
                 break
             self.passages[below] = self.passages[below]._replace(depth=self.passages[below].depth - 1)
@@ -126,24 +127,22 @@ class Revision:
         return self._table_rows.setdefault(row, [[], *([cells] for cells in (table.rows if table else ()))])
 
     def result(self, reword: Reword | None) -> Procedure:
-        """Without `reword`, the links of a step with new words are left for a person to confirm."""
+        """The procedure as edited. Without `reword`, a person has to confirm the links of new words."""
         passages = list(self._in_order())
         procedure = structs.replace(self.procedure, steps=_nested(passages))
         for (place, step), (_, _, former) in zip(list(outline(procedure.steps)), passages, strict=True):
-            if former is not None and step.kind not in UNNUMBERED:
-                if reword:
-                    read = reword(structs.replace(step, text=former), former, step.text, procedure, place)
-                else:
-                    read = structs.replace(
-                        step, basis=Basis.ASSUMED if step.links or step.condition else Basis.WORDS, unread=()
-                    )
-                read = structs.replace(with_spans(read, spans_of(step)), children=step.children)
-                procedure = replaced(procedure, place, read)
-            elif former is not None:  # Neither a confirmation nor a material's link is of the new words.
+            if former is None:
+                continue
+            if step.kind in UNNUMBERED:  # Neither a confirmation nor a material's link is of the new words.
                 material = step.material and structs.replace(step.material, term=None)
-                procedure = replaced(
-                    procedure, place, structs.replace(step, basis=Basis.WORDS, material=material)
-                )
+                read = structs.replace(step, basis=Basis.WORDS, material=material)
+            elif reword:
+                read = reword(structs.replace(step, text=former), former, step.text, procedure, place)
+                read = structs.replace(with_spans(read, spans_of(step)), children=step.children)
+            else:
+                basis = Basis.ASSUMED if step.links or step.condition else Basis.WORDS
+                read = structs.replace(step, basis=basis, unread=())
+            procedure = replaced(procedure, place, read)
         return followed(procedure, self.procedure)
 
     def _sibling_before(self, row: int) -> StepKind | None:

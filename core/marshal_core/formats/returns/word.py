@@ -13,6 +13,7 @@ from marshal_core.formats.documents.word.package import (
     Element,
     Package,
     attribute,
+    children,
     find,
     name_of,
     value,
@@ -48,14 +49,14 @@ class _WordReader:
     def __init__(self, package: Package) -> None:
         self._package, self._styles = package, Styles(package.sole("styles"))
         self._runs = runs.RunReader(self._styles, package.relations(package.main))
-        self._comments = {attribute(each, "w:id"): each for each in _children(package.sole("comments"))}
+        self._comments = {attribute(each, "w:id"): each for each in children(package.sole("comments"))}
         self.pictures: dict[str, bytes] = {}
         self.remarks: list[str] = []
 
     def lines(self, container: Element | None, column: int, is_data: bool = False) -> Iterator[SeenLine]:
         """In a cell of data, a number or a signal word at the start is the author's own."""
         words = runs.Words()
-        elements = list(unwrapped(_children(container), whole_controls=False))
+        elements = list(unwrapped(children(container), whole_controls=False))
         for element, following in zip(elements, [*elements[1:], None], strict=False):
             if name_of(element) == "p":
                 if not words.spans:
@@ -134,10 +135,6 @@ def _cells(cell: Element, lines: Iterable[SeenLine]) -> list[Cell]:
     joins = Join.UP if value(cell, "w:tcPr/w:vMerge", "") in ("", "continue") else Join.NONE
     wide = min(whole(value(cell, "w:tcPr/w:gridSpan"), 1), MOST_COLUMNS)
     return [Cell(spans, joins), *[Cell(joins=Join.LEFT)] * (wide - 1)]
-
-
-def _children(element: Element | None) -> list[Element]:
-    return [] if element is None else list(element)
 
 
 def _named(container: Element, name: str) -> list[Element]:

@@ -187,7 +187,7 @@ def _workbook_sheets(path: Path, data: bytes, header_row: int | None) -> Iterato
 def _on_struck_rows(formats: Mapping[tuple[int, int], CellFormat]) -> Iterator[str]:
     """A line through a cell may mean that it is deleted, or that it is done."""
     if rows := sorted({row + 1 for (row, _), shown in formats.items() if shown.struck}):
-        listed = f"row{'s' * (len(rows) > 1)} {first_few([*map(str, rows)])}"
+        listed = f"{'rows' if len(rows) > 1 else 'row'} {first_few([*map(str, rows)])}"
         yield f"Cells in {listed} are struck through, and are read all the same. Delete any that are void."
 
 
@@ -234,7 +234,7 @@ def _typed(value: object) -> Cell:
             return moment(datetime.combine(value, time()))
         case timedelta():
             minutes, seconds = divmod(round(abs(value.total_seconds())), 60)
-            return f"{'-' * (value.days < 0)}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+            return f"{'-' if value.days < 0 else ''}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
         case CellError():
             return value.value
     return str(value)

@@ -234,9 +234,8 @@ def _is_familiar(row: SheetRow) -> bool:
 
 def _repeats(header: SheetRow, row: SheetRow) -> bool:
     pairs = zip(header.cells, row.cells, strict=False)
-    return all(text_of(a).casefold() == text_of(b).casefold() for a, b in pairs) and _filled(row) == _filled(
-        header
-    )
+    is_alike = all(text_of(a).casefold() == text_of(b).casefold() for a, b in pairs)
+    return is_alike and _filled(row) == _filled(header)
 
 
 def _is_footnote(row: SheetRow, above: SheetRow, header: SheetRow) -> bool:

@@ -13,7 +13,7 @@ Workbook = Any  # of xlsxwriter, which is imported only when it is needed
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
 _USUAL_WIDTH = 16
-_LONGEST_TEXT = 255  # Excel shows a longer cell in the text format as ####.
+_LONGEST_TEXT = 255  # Older Excel shows a longer cell in the text format as ####.
 
 
 def csv_table(header: Iterable[str], rows: Iterable[Iterable[str | float]]) -> bytes:

@@ -20,7 +20,7 @@ from marshal_core.formats.documents.blocks import STRUCK, Block, BlockCell, Role
 from marshal_core.formats.documents.pdf.grids import Grid, aligned, ruled
 from marshal_core.formats.documents.pdf.lines import Line, columns_of, lines_of, note_tab_stops
 from marshal_core.formats.documents.pdf.page import Page, Piece, read_page
-from marshal_core.formats.documents.signals import furniture
+from marshal_core.formats.documents.signals import from_margins
 from marshal_core.model.errors import FileError
 from marshal_core.model.spans import Span, Style
 from marshal_core.model.tables import Join
@@ -41,17 +41,18 @@ def pdf_blocks(path: Path, data: bytes, pictures: dict[str, bytes]) -> Iterator[
     if not any(page.pieces for page in pages):
         advice = "Import the file that it was printed from."
         raise FileError(path, f"This PDF is a scan, whose pages are pictures and have no text. {advice}")
-    yield from furniture(_take_margins(pages))
-    flow = _Flow([line for page in pages for line in lines_of(page.pieces)])
+    margins, lines = _take_margins(pages)
+    yield from from_margins(margins)
+    flow = _Flow(lines)
     repeated = Counter(picture.data for page in pages for picture in page.pictures)
     for number, page in enumerate(pages, 1):
         shown = []
-        for at, picture in enumerate([] if page.is_scan else page.pictures, 1):
-            if repeated[picture.data] >= max(len(pages), 3):  # a logo
-                flow.blocks += furniture([Block(pictures=("",))] if number == 1 else [])
-            else:
+        for at, picture in enumerate(page.pictures, 1):
+            if repeated[picture.data] < max(len(pages), 3):
                 pictures[name := f"page-{number}-{at}"] = picture.data
-                shown.append(_Thing(picture.base, picture.left, Block(pictures=(name,), page=number)))
+                shown.append(_Placed(picture.base, picture.left, Block(pictures=(name,), page=number)))
+            elif number == 1:  # a logo
+                flow.blocks += from_margins([Block(pictures=("",))])
         flow.add_page(page, number, shown)
     yield from flow.blocks
 
@@ -72,42 +73,41 @@ def _pages(path: Path, data: bytes) -> list[Page]:
     return pages
 
 
-def _take_margins(pages: Sequence[Page]) -> list[Block]:
-    """Remove the lines that recur at the top or the foot of the pages, and the pages' numbers."""
+def _take_margins(pages: Sequence[Page]) -> tuple[list[Block], list[Line]]:
+    """Remove the pages' numbers and running headers and footers. Returns those, and the other lines."""
 
     def key(line: Line, number: int) -> tuple[str, int]:
         # Only the page's number may differ: "3. Add 5 mL" and "9. Add 2 mL" are not alike.
         def masked(found: re.Match[str]) -> str:
             return "#" if int(found[0]) in (number - 1, number, number + 1, len(pages)) else found[0]
 
-        return re.sub(r"(?<![\d.])\d{1,4}(?![\d.)])", masked, " ".join(line.text.split())), round(
-            line.base / 4
-        )
+        text = re.sub(r"(?<![\d.])\d{1,4}(?![\d.)])", masked, " ".join(line.text.split()))
+        return text, round(line.base / 4)
 
     lines = [lines_of(page.pieces) for page in pages]
     edges = [(own[:_MARGIN_LINES], own[: -_MARGIN_LINES - 1 : -1]) for own in lines]
     counts = Counter(
         k for n, edge in enumerate(edges, 1) for k in {key(line, n) for side in edge for line in side}
     )
-    taken = []
+    taken, running_lines = [], set[Line]()
     for number, (page, edge) in enumerate(zip(pages, edges, strict=True), 1):
         gone: set[Piece] = set()
         for side in edge:
             running = 0
             for at, (line, inner) in enumerate(pairwise(side), 1):
-                if counts[own := key(line, number)] < max(2, 0.4 * len(pages)) and not _PAGE_NUMBER.fullmatch(
-                    own[0]
-                ):
+                recurs = counts[own := key(line, number)] >= max(2, 0.4 * len(pages))
+                if not (recurs or _PAGE_NUMBER.fullmatch(own[0])):
                     break
                 # The text's own first line may recur too, but no gap sets it apart.
                 running = at if abs(inner.base - line.base) > 1.7 * line.size else running
             taken += [Block(trimmed(line.spans), page=number) for line in side[:running]]
+            running_lines.update(side[:running])
             gone.update(piece for line in side[:running] for piece in line.pieces)
         page.pieces = [piece for piece in page.pieces if piece not in gone]
-    return taken
+    return taken, [line for own in lines for line in own if line not in running_lines]
 
 
-class _Thing(NamedTuple):
+class _Placed(NamedTuple):
     """A picture, or a ruled table by its index, with where it lies."""
 
     base: float
@@ -124,7 +124,8 @@ class _Flow:
         rights = sorted(line.right for line in lines) or [0]
         # A short document may have no full line, and margins are about even.
         self._right = max(rights[int(0.97 * (len(rights) - 1))], self._left + 380)
-        steps = [(b.base - a.base) / b.size for a, b in pairwise(lines) if b.size and b.text[:1].islower()]
+        wrapped = ((a, b) for a, b in pairwise(lines) if b.size and b.pieces[0].text[0].islower())
+        steps = [(b.base - a.base) / b.size for a, b in wrapped]
         self._pitch = median([step for step in steps if 0.9 < step < 2.6] or [1.2])
         self._last: Line | None = None
         self._room = 0.0  # after the last line
@@ -132,7 +133,7 @@ class _Flow:
         self._first_column: tuple[float, float] | None = None  # its edges, on the last page that had several
         self._xs: list[float] = []  # of the table that the last page ended with
 
-    def add_page(self, page: Page, number: int, pictures: list[_Thing]) -> None:
+    def add_page(self, page: Page, number: int, pictures: list[_Placed]) -> None:
         grids = list(ruled(page.level, page.upright))
         cells: list[dict[tuple[int, int], list[Piece]]] = [defaultdict(list) for _ in grids]
         free: list[Piece] = []
@@ -141,7 +142,7 @@ class _Flow:
                 ((at, cell) for at, grid in enumerate(grids) if (cell := grid.cell_of(piece))), (0, None)
             )
             (cells[at][cell] if cell else free).append(piece)
-        things = [_Thing(g.ys[0], g.xs[0], at) for at, g in enumerate(grids) if cells[at]] + pictures
+        things = [_Placed(g.ys[0], g.xs[0], at) for at, g in enumerate(grids) if cells[at]] + pictures
         start, columns = len(self.blocks), list(columns_of(free))
         edges = [min(piece.left for piece in column) - _OVERHANG for column in columns[1:]]
         for order, column in enumerate(columns):
@@ -187,7 +188,8 @@ class _Flow:
             abs(a - b) < 4 for a, b in zip(self._xs, grid.xs, strict=True)
         )
         if same and len(self.blocks) == page_start and (begun := self.blocks[-1]).rows:
-            rows = rows[_words(rows[0]) == _words(begun.rows[0]) :]
+            if _words(rows[0]) == _words(begun.rows[0]):  # its headings again
+                del rows[0]
             self.blocks[-1] = structs.replace(begun, rows=_continued(begun.rows, rows))
         else:
             self._add(Block(rows=tuple(rows), indent=self._indent(grid.xs[0], self._left)))
@@ -229,12 +231,9 @@ class _Flow:
         last = self._last
         near = last is not None and line.base - last.base < (self._pitch + 0.25) * line.size
         if _is_code(line):
-            lead = (
-                " " * round((line.left - self._code_left) / (0.6 * line.size))
-                if last and _is_code(last)
-                else ""
-            )
-            self._code_left = self._code_left if last and _is_code(last) else line.left
+            if not (last and _is_code(last)):
+                self._code_left = line.left
+            lead = " " * round((line.left - self._code_left) / (0.6 * (line.size or 1)))
             block = structs.replace(
                 block, spans=(Span(lead + block.text),), role=Role.CODE, runs_on=last is not None
             )

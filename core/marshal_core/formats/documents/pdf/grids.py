@@ -25,10 +25,8 @@ class Grid(NamedTuple):
 
     def cell_of(self, piece: Piece) -> tuple[int, int] | None:
         """The row and the column at which the cell that holds a word begins."""
-        row, column = (
-            bisect(self.ys, piece.base - piece.size / 3) - 1,
-            bisect(self.xs, (piece.left + piece.right) / 2) - 1,
-        )
+        row = bisect(self.ys, piece.base - piece.size / 3) - 1
+        column = bisect(self.xs, (piece.left + piece.right) / 2) - 1
         if not (0 <= row < len(self.ys) - 1 and 0 <= column < len(self.xs) - 1):
             return None
         while join := self.joins.get((row, column)):
@@ -76,7 +74,8 @@ def _merged(rules: Iterable[Rule]) -> list[Rule]:
 def _distinct(places: Iterable[float]) -> list[float]:
     found: list[float] = []
     for place in sorted(places):
-        found += [place] if not found or place - found[-1] > _NEAR else []
+        if not found or place - found[-1] > _NEAR:
+            found.append(place)
     return found
 
 

@@ -80,6 +80,7 @@ class Page:
 
 
 def read_page(page: Any) -> Page:
+    """The content of one of pypdfium2's pages."""
     found, text = Page(), page.get_textpage()
     words = list(_words(text.raw))
     directions = Counter[complex]()
@@ -96,6 +97,8 @@ def read_page(page: Any) -> Page:
             found.slanted += (" " if spaced else "") + characters
     # A scan's text, if it has any, is a program's guess, and is laid unseen over the picture.
     found.is_scan = not found.pieces and (covered > 0.3 or bool(words) or found.curves > 50)
+    if found.is_scan:
+        found.pictures.clear()
     found.comments = list(_comments(page.raw))
     text.close()
     return found
@@ -143,10 +146,9 @@ def _type(text: Any, at: int, owner: Any) -> _Type:
         Style.ITALIC: re.search(r"ital|oblique|^(?:cm|sf)ti", font),
         Style.CODE: is_fixed_width(font),
     }
-    symbols = _SYMBOL_FONT.match(font)
     unit = across / abs(across) if across else 1
     return _Type(
-        "" if not symbols else "symbol" if symbols[1] else re.sub(r" ?(\d)", r" \1", symbols[0]).strip(),
+        _symbol_font(font),
         raw.FPDFText_GetFontSize(text, at)
         * abs(matrix.a * matrix.d - matrix.b * matrix.c)
         / (abs(across) or 1),
@@ -154,6 +156,13 @@ def _type(text: Any, at: int, owner: Any) -> _Type:
         complex(round(unit.real, 1), round(unit.imag, 1)),
         not owner or raw.FPDFTextObj_GetTextRenderMode(owner) != raw.FPDF_TEXTRENDERMODE_INVISIBLE,
     )
+
+
+def _symbol_font(name: str) -> str:
+    """The font of symbols that a PDF's name for a font means, as `in_font` knows it, if any."""
+    if not (found := _SYMBOL_FONT.match(name)):
+        return ""
+    return "symbol" if found[1] else re.sub(r" ?(\d)", r" \1", found[0]).strip()
 
 
 class _Strokes:
@@ -184,13 +193,9 @@ class _Strokes:
 
         def stroked(place: tuple[str, tuple[float, float]]) -> Style:
             over = [rule.at for rule in rules if rule.start < sum(place[1]) / 2 < rule.stop]
-            return (
-                Style.PLAIN
-                if not over
-                else Style.STRIKE
-                if min(over) < base - 0.15 * kind.size
-                else Style.UNDERLINE
-            )
+            if not over:
+                return Style.PLAIN
+            return Style.STRIKE if min(over) < base - 0.15 * kind.size else Style.UNDERLINE
 
         places = [
             (character, self._extent(text, start + at, turn)) for at, character in enumerate(characters)
@@ -277,7 +282,8 @@ def _read_path(path: Any, matrix: Any, turn: complex, found: Page) -> None:
     for points in shapes:
         xs, ys = [point.real for point in points], [point.imag for point in points]
         box = complex(min(xs), min(ys)), complex(max(xs), max(ys))
-        for a, b in pairwise(points) if stroked.value else [box] if filled.value else ():
+        filling = [box] if filled.value else []
+        for a, b in pairwise(points) if stroked.value else filling:
             middle, wide, tall = (a + b) / 2, abs(a.real - b.real), abs(a.imag - b.imag)
             if tall < _THIN < wide:
                 found.level.append(Rule(middle.imag, *sorted((a.real, b.real))))
@@ -299,9 +305,12 @@ def _comments(page: Any) -> Iterator[str]:
     """The text of notes, and of the fields of a form."""
     for at in range(raw.FPDFPage_GetAnnotCount(page)):
         annotation = raw.FPDFPage_GetAnnot(page, at)
-        for key in () if raw.FPDFAnnot_GetSubtype(annotation) == raw.FPDF_ANNOT_LINK else (b"Contents", b"V"):
-            buffer = (ctypes.c_ushort * (size := raw.FPDFAnnot_GetStringValue(annotation, key, None, 0)))()
-            raw.FPDFAnnot_GetStringValue(annotation, key, buffer, size)
-            if text := bytes(buffer)[:size].decode("utf-16-le", "replace").strip("\0 "):
-                yield text
+        if raw.FPDFAnnot_GetSubtype(annotation) != raw.FPDF_ANNOT_LINK:
+            yield from filter(None, (_entry(annotation, key) for key in (b"Contents", b"V")))
         raw.FPDFPage_CloseAnnot(annotation)
+
+
+def _entry(annotation: Any, key: bytes) -> str:
+    buffer = (ctypes.c_ushort * (size := raw.FPDFAnnot_GetStringValue(annotation, key, None, 0)))()
+    raw.FPDFAnnot_GetStringValue(annotation, key, buffer, size)
+    return bytes(buffer)[:size].decode("utf-16-le", "replace").strip("\0 ")

@@ -27,13 +27,14 @@ from marshal_core.formats.documents.blocks import (
 from marshal_core.formats.documents.html import html_blocks
 from marshal_core.formats.documents.markers import is_count
 from marshal_core.formats.documents.paragraphs import is_empty
-from marshal_core.formats.documents.signals import announced, furniture, signal
+from marshal_core.formats.documents.signals import announced, from_margins, signal
 from marshal_core.formats.documents.word import runs
 from marshal_core.formats.documents.word.numbering import Numbering
 from marshal_core.formats.documents.word.package import (
     Element,
     Package,
     attribute,
+    children,
     find,
     name_of,
     qualified,
@@ -84,9 +85,9 @@ class _Document:
             for name in self.package.named("header", "footer")
             for block in _Part(self, name).blocks(self.package.xml(name))
         )
-        yield from furniture(margins)
+        yield from from_margins(margins)
         yield from _with_contents(_Part(self, self.package.main).blocks(body))
-        for comment in () if (comments := self.package.sole("comments")) is None else comments:
+        for comment in children(self.package.sole("comments"), "w:comment"):
             yield left_out(all_text(comment), "A reviewer's comment is left out.")
 
 
@@ -169,11 +170,12 @@ class _Part:
         marker = label.text
         if marker and (signal(marker)[0] or (not is_count(marker) and re.search(r"[^\W\d]{2}", marker))):
             spans, marker = (Span(f"{marker} "), *spans), ""  # A label of words is part of the text.
+        heading = outline + 2 if outline in range(9) else 0
         first = Block(
             marker=marker,
             level=label.level,
             indent=_indent([lineage[0], label.definition, *lineage[1:]]),
-            heading=1 if role is Role.TITLE else outline + 2 if outline in range(9) else 0,
+            heading=1 if role is Role.TITLE else heading,
             role=role,
             size=max(words.sizes, key=words.sizes.__getitem__, default=0),
             pictures=tuple(words.pictures),
@@ -188,10 +190,8 @@ class _Part:
                 block = doubted(block, *words.doubts, label.notice)
                 yield block if marker else marked(block)
             else:
-                below, wrapped = (
-                    block.indent + 2 * bool(marker),
-                    block.text[0].islower() and len(plain(lines[at - 1])) > 30,
-                )
+                below = block.indent + (2 if marker else 0)
+                wrapped = block.text[0].islower() and len(plain(lines[at - 1])) > 30
                 block = structs.replace(
                     block, marker="", level=0, indent=below, pictures=(), within=bool(marker)
                 )
@@ -218,7 +218,7 @@ class _Part:
                 cells += [BlockCell(blocks, joins), *[BlockCell((), Join.LEFT)] * (wide - 1)]
             rows.append(tuple(cells))
         indent = whole(attribute(find(table, "w:tblPr/w:tblInd"), "w:w")) // _TWIPS_A_CHARACTER
-        return Block(rows=tuple(rows), indent=max(indent, 0), notice=runs.CHANGED * changed)
+        return Block(rows=tuple(rows), indent=max(indent, 0), notice=runs.CHANGED if changed else "")
 
     def _embedded(self, chunk: Element) -> Iterator[Block]:
         """Another file's content, which Word merges in when it opens the document."""
@@ -278,7 +278,7 @@ def _role(style_names: Sequence[str]) -> Role | None:
 
 
 def _without_soft_hyphens(words: Words) -> Spans:
-    """Word shows one only at the end of a line, so the author may have seen 25-50 or 2550."""
+    """A paragraph's spans. A soft hyphen shows only at a line's end, so 2550 may have read 25-50."""
     if re.search("\\d\0\\d", plain(words.spans)):
         words.doubts.append("An optional hyphen stood between two digits, which now read as one number.")
     # Words that are all off their line have no exponent among them.

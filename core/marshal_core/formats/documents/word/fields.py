@@ -67,7 +67,8 @@ class Field:
             return f" {parts[1]}/{parts[2]}"
         if self.name in ("MACROBUTTON", "GOTOBUTTON"):
             return " ".join(self.words[2:])
-        return "" if self.name in _SILENT | _FORMS or "\\h" in self.words * (self.name == "SEQ") else None
+        is_hidden = self.name == "SEQ" and "\\h" in self.words
+        return "" if self.name in _SILENT | _FORMS or is_hidden else None
 
     def _symbol(self, font: str) -> str | None:
         words = [word.lower() for word in self.words]

@@ -41,6 +41,7 @@ def name_of(element: Element) -> str:
 
 
 def find(element: Element | None, path: str) -> Element | None:
+    """The first element at a path such as "w:pPr/w:ind"."""
     for name in path.split("/"):
         if element is None:
             break
@@ -68,7 +69,8 @@ def whole(text: str | None, otherwise: int = 0) -> int:
     return int(found[0]) if found else otherwise
 
 
-def children(element: Element | None, name: str) -> Iterator[Element]:
+def children(element: Element | None, name: str = "*") -> Iterator[Element]:
+    """An element's children of some name, or all of them."""
     return iter(()) if element is None else element.iterchildren(qualified(name))
 
 

@@ -95,7 +95,7 @@ def first_indent(lineage: Sequence[Element | None]) -> int:
 
 def _settings(properties: Element | None) -> dict[str, str]:
     found = {}
-    for each in () if properties is None else properties:
+    for each in children(properties):
         if (name := name_of(each)) != "rFonts":
             found[name] = attribute(each, "w:val") or "1"
         elif font := attribute(each, "w:asciiTheme") or attribute(each, "w:ascii"):
