@@ -162,3 +162,8 @@ def test_a_second_condition_is_kept(read):
         "-Open the valve",
         "-note: When: over 5 bar",
     ]
+
+
+def test_a_range_of_times_stays_words(read):
+    (step,) = read(word_file(table(["No", "Action", "Time"], ["1", "Stir it", "30 s-1 min"]))).procedure.steps
+    assert (step.seconds, step.children[0].text) == (None, "Time: 30 s-1 min")

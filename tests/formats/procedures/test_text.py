@@ -289,3 +289,11 @@ def test_a_fault_is_located(old, new, place, cause):
 def test_one_change_is_one_line(changed, lines):
     diff = difflib.ndiff(dumps(HELD).splitlines(), dumps(changed).splitlines())
     assert [line for line in diff if line[0] in "+-" and line[1:].strip()] == lines
+
+
+@pytest.mark.parametrize(
+    "field", ["takes: 30 s-1 min", "value: T\n    low: −1,500", "value: T\n    low: 1_5"]
+)
+def test_a_range_or_a_doubtful_number_is_not_read_as_some_other_number(field):
+    with pytest.raises(FileError, match=r"Expected a|could be"):
+        loads(f"Marshal procedure 2\n- Wait\n    {field}")

@@ -290,11 +290,11 @@ def write_number(number: float) -> str:
 
 def read_number(text: str) -> float:
     """A number with a decimal point or comma. One that could be read two ways is refused."""
-    if _THOUSANDS.fullmatch(text):
+    if _THOUSANDS.fullmatch(digits := text.replace("−", "-")):
         either = f"{text.replace(',', '')} or {text.replace(',', '.')}"
         raise NotationError(f"“{text}” could be {either}. Write one of those.", 0)
     with suppress(ValueError):
-        if not math.isnan(number := float(text.replace(",", ".").replace("−", "-"))):
+        if "_" not in digits and not math.isnan(number := float(digits.replace(",", "."))):
             return number
     raise NotationError(f"Expected a number, not “{text[:40]}”.", 0)
 
@@ -313,6 +313,8 @@ def read_duration(text: str) -> float:
         (number, unit if unit == "s" else unit.removesuffix("s"))
         for number, unit in _SPAN.findall(text.lower())
     ]
-    if not spans or _SPAN.sub("", text.lower()).strip() or any(unit not in _SECONDS for _, unit in spans):
+    is_whole = spans and not _SPAN.sub("", text.lower()).strip()
+    is_range = any(number.startswith("-") for number, _ in spans[1:])  # as in "30 s-1 min"
+    if not is_whole or is_range or any(unit not in _SECONDS for _, unit in spans):
         raise NotationError(f"Expected a duration such as “90 s” or “1 h 30 min”, not “{text[:40]}”.", 0)
     return sum(read_number(number) * _SECONDS[unit] for number, unit in spans)
