@@ -129,9 +129,10 @@ def test_a_form_that_lays_out_the_whole_procedure_is_read_as_its_sections(read):
 @pytest.mark.parametrize(
     ("heading", "values"), [("Torque (Nm)", ("40", "25")), ("Qty", ("4", "12")), ("mL", ("2.5", "7.5"))]
 )
-def test_a_first_column_of_values_is_not_taken_for_the_steps_numbers(read, heading, values):
+@pytest.mark.parametrize("action", ["Instruction", "What you do"])
+def test_a_first_column_of_values_is_not_taken_for_the_steps_numbers(read, heading, values, action):
     orders = ("Tighten the first bolt", "Tighten the second bolt")
-    document = read(word_file(table((heading, "Instruction"), *zip(values, orders, strict=True))))
+    document = read(word_file(table((heading, action), *zip(values, orders, strict=True))))
     notes = [f"-note: {heading}: {value}" for value in values]
     assert sketched(document) == [orders[0], notes[0], orders[1], notes[1]]
 

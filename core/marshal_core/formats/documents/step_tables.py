@@ -130,22 +130,27 @@ def _columns(headings: Sequence[str], rows: Sequence[Row]) -> list[_Column]:
     columns = [_column_of(heading) for heading in headings]
     if columns[0] is _Column.CHANGE and _Column.ACTION not in columns:
         return []  # A history of revisions may be worded as orders.
-    keyed = columns[0] is _Column.NUMBER
-    if (first := _cells(rows, 0)) and all(_number(cell) or _signal(cell) for cell in first):
-        keyed = not headings[0][:1].isdigit()
-        # Under another heading, such as "Torque", they may be values.
-        if columns[0] in _WORDED or (keyed and columns[0] is _Column.OTHER and _are_in_turn(first)):
-            columns[0] = _Column.NUMBER
+    first, key = _cells(rows, 0), columns[0]
+    if not (first and all(_number(cell) or _signal(cell) for cell in first)) or headings[0][:1].isdigit():
+        return _one_to_a_field(_with_steps(columns, headings, rows))
+    found = _with_steps([_Column.NUMBER, *columns[1:]], headings, rows)
+    # Under another heading, such as "Torque", the numbers may be values.
+    if found and key not in _WORDED and not (key is _Column.OTHER and _are_in_turn(first)):
+        found[0] = key
+    return _one_to_a_field(found)
+
+
+def _with_steps(columns: Sequence[_Column], headings: Sequence[str], rows: Sequence[Row]) -> list[_Column]:
+    """The columns, with those that hold the steps as ACTION or OWN. There are none if no column does."""
     main = next((columns.index(kind) for kind in _WORDED if kind in columns), None)
     if main is None:
         signs = [at for at, heading in enumerate(headings) if heading and columns[at] is _Column.OTHER]
         crew = signs[1:] and all(_CALL_SIGN.fullmatch(headings[at]) for at in signs)
         if crew and _orders([cell for at in signs for cell in _cells(rows, at)], 2) >= 0.3:
-            owned = [_Column.OWN if at in signs else column for at, column in enumerate(columns)]
-            return _one_to_a_field(owned, signs[0], taken={_Column.ACTOR})
+            return [_Column.OWN if at in signs else column for at, column in enumerate(columns)]
         if (main := _ordering(headings, columns, rows)) is None:
             return []
-    cells = _cells(rows, main)
+    cells, keyed = _cells(rows, main), columns[0] is _Column.NUMBER
     # What stands before the action, such as a symptom, says when it is to be done.
     governed = any(column is _Column.OTHER and headings[at] for at, column in enumerate(columns[:main]))
     sure = columns[main] is _Column.ACTION and (
@@ -153,26 +158,29 @@ def _columns(headings: Sequence[str], rows: Sequence[Row]) -> list[_Column]:
     )
     if (governed and not keyed) or not (sure or _orders(cells, 3) >= 0.4):
         return []
-    columns = [_Column.OTHER if column in _WORDED else column for column in columns]
-    columns[main] = _Column.ACTION
-    return _one_to_a_field(columns, main, taken=set())
+    found = [_Column.OTHER if column in _WORDED else column for column in columns]
+    found[main] = _Column.ACTION
+    return found
 
 
-def _one_to_a_field(columns: Sequence[_Column], main: int, taken: set[_Column]) -> list[_Column]:
-    """The columns, with notes for those whose field is taken. A step's number comes before its words."""
-    found = []
-    for at, column in enumerate(columns):
-        is_spare = column in taken or (column is _Column.NUMBER and at > main)
-        found.append(_Column.OTHER if is_spare else column)
+def _one_to_a_field(columns: Sequence[_Column]) -> list[_Column]:
+    """The columns, with notes for those whose field is taken."""
+    found, taken = [], {_Column.ACTOR} if _Column.OWN in columns else set()
+    for column in columns:
+        found.append(_Column.OTHER if column in taken else column)
         if column in _SINGLE:
             taken.add(column)
+        elif column in (_Column.ACTION, _Column.OWN):  # A step's number comes before its words.
+            taken.add(_Column.NUMBER)
     return found
 
 
 def _are_in_turn(cells: Sequence[BlockCell]) -> bool:
-    """Whether the numbers in some cells count, as those of a list do."""
+    """Whether the numbers in some cells count, as those of a list do, which may begin again."""
     counts = [count_of(number) for number in map(_number, cells) if number[:1].isdigit()]
-    return counts == ["1"] if len(counts) == 1 else all(b in successors(a) for a, b in pairwise(counts))
+    if len(counts) == 1:
+        return counts == ["1"]
+    return all(b in successors(a) or (b == counts[0] == "1" and a != "1") for a, b in pairwise(counts))
 
 
 def _ordering(headings: Sequence[str], columns: Sequence[_Column], rows: Sequence[Row]) -> int | None:
