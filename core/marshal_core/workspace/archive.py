@@ -11,7 +11,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from marshal_core.formats import revisions
-from marshal_core.formats.files import encode, files_in, read_bytes, read_if_there
+from marshal_core.formats.files import encode, files_in, read_bytes, read_if_there, reported
 from marshal_core.formats.procedures.reader import ProcedureReader, check_length
 from marshal_core.formats.procedures.text import text_of
 from marshal_core.formats.revisions import FOLDER, SUFFIX
@@ -160,7 +160,6 @@ def _kept_name(path: str, digest: str) -> str:
 
 
 def _names(folder: Path) -> list[str]:
-    try:
+    with reported(folder, "The folder cannot be read"), suppress(FileNotFoundError, NotADirectoryError):
         return [entry.name for entry in os.scandir(folder) if entry.name[0] != "."]
-    except (FileNotFoundError, NotADirectoryError):
-        return []
+    return []

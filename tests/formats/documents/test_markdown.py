@@ -70,3 +70,8 @@ def test_words_between_the_items_of_a_list_and_an_authors_own_footnotes_are_kept
     text = '<ol>q1z<li>Open it.</li>q2z<!-- -->q3z<li>Close it.</li></ol>\n\n<div class="footnotes">q4z</div>'
     kept = kept_text(read(text))
     assert all(f"q{n}z" in kept for n in range(1, 5))
+
+
+def test_a_footnote_that_nothing_cites_and_a_lone_number_are_listed_as_left_out(read):
+    document = read("1. Open it.\n2.\n3. Set it to\n\nthe mark\n\n42.\n\n[^a]: Never exceed 5 bar.\n")
+    assert [line.partition("”")[0] for line in document.left_out] == ["“42.", "“[^a]: Never exceed 5 bar."]

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from html import escape
 from itertools import pairwise
+from typing import Any
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -28,7 +29,7 @@ _MOST_NESTED = 100
 
 def markdown_blocks(text: str) -> Iterator[Block]:
     """The passages of a Markdown text."""
-    parser, found = _parser(), dict[str, object]()
+    parser, found = _parser(), dict[str, Any]()
     tokens, lines = parser.parse(text, found), text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
     for at, token in enumerate(tokens):
         if token.type == "front_matter":
@@ -48,6 +49,10 @@ def markdown_blocks(text: str) -> Iterator[Block]:
         else:
             _mend(token)
     yield from html_blocks(parser.renderer.render(tokens, parser.options, found))
+    uncited = {f"[^{key[1:]}]:" for key, at in found.get("footnotes", {}).get("refs", {}).items() if at < 0}
+    for line in lines:
+        if line.lstrip().partition("]:")[0] + "]:" in uncited:
+            yield left_out(line, "Nothing refers to this footnote, so it is left out.")
 
 
 @cache

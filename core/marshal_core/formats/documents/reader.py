@@ -16,6 +16,7 @@ from marshal_core.formats.documents.blocks import Block, Role, doubted, left_out
 from marshal_core.formats.documents.front_matter import with_details, with_fields_apart, with_purpose
 from marshal_core.formats.documents.glyphs import has_unknown_sign, without_fonts
 from marshal_core.formats.documents.headings import with_headings
+from marshal_core.formats.documents.markers import count_of, successors
 from marshal_core.formats.documents.nesting import nested, with_captions
 from marshal_core.formats.documents.original import Excerpt, ImportedDocument
 from marshal_core.formats.documents.paragraphs import paragraphs, with_amounts
@@ -126,8 +127,13 @@ def _gathered(
 
 
 def _excerpts(blocks: Iterable[Block]) -> Sequence[Excerpt]:
-    found = []
+    found, in_turn = [], {"1"}
     for block, following in pairwise((*blocks, Block())):
+        if (count := count_of(block.marker))[:1].isdigit():
+            # An empty item is nothing, but "42." out of turn may be the end of a sentence.
+            if count not in in_turn and not (block.text or block.pictures or following.depth > block.depth):
+                block = left_out(block.marker, "This number has no words after it, so it is left out.")
+            in_turn |= successors(count)
         step = Step(actor=block.actor, tools=block.tools, seconds=block.seconds, pictures=block.pictures)
         step = with_spans(structs.replace(step, table=table_from(block)) if block.rows else step, block.spans)
         if has_unknown_sign(full_text(step)):
