@@ -51,6 +51,13 @@ def add_settings(parser: ArgumentParser, sensitivity: bool = False) -> None:
         )
 
 
+def require_for(args: Namespace, options: Sequence[str], is_given: object, what: str) -> None:
+    """Refuse options that would do nothing without `what`, so that nobody believes that they counted."""
+    for option in options:
+        if not is_given and getattr(args, option) not in (None, "", []):
+            raise MarshalError(f"--{option} does nothing without {what}.")
+
+
 def settings(args: Namespace) -> Settings:
     """The settings that `add_settings`' arguments stand for."""
     return Settings(Method(args.similarity), args.sensitivity)

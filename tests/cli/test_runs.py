@@ -110,3 +110,23 @@ def test_a_run_is_carried_out_signed_corrected_and_handed_in(marshal, tmp_path, 
     file.write_bytes(file.read_bytes().replace(b"value: 15", b"value: 14"))
     listed = marshal("runs", site.folder)
     assert (listed.status, "Altered since it was sealed" in listed.out) == (1, True)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "run --run first --value 22",
+        "run --run first --stop --witness BC",
+        "run --run first --mark done --field Serial=A17",
+        "run --run first --choice pump=pump_a",
+        "run --run first --reason Loose",
+        "export --to all.ttl --revision 1",
+        "history --procedure test --revision 1",
+        "review approve --procedure test --approvers 0",
+        "review approve --procedure test --to Bob",
+        "comment --procedure test --step 1",
+    ],
+)
+def test_an_option_that_would_do_nothing_is_refused(marshal, site, words):
+    done = marshal(*words.split(), site)
+    assert (done.status, f"{words.split()[-2]} does nothing without" in done.err) == (2, True)

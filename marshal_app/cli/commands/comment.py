@@ -31,6 +31,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> Outcome:
+    inputs.require_for(args, ("step",), args.procedure and args.text, "--procedure and --text")
     ontology = (workspace := inputs.open_workspace(args.paths)).ontology
     subject, saved = _subject(workspace, args), []
     if adds := bool(args.text or args.resolve or args.assign is not None):

@@ -34,6 +34,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> Outcome:
+    inputs.require_for(args, ("revision", "since"), args.procedure, "--procedure")
     workspace, suffix = inputs.open_workspace(args.paths), args.to.suffix.lower()
     if args.procedure is not None:
         write = args.printing().write_pdf if suffix == ".pdf" else publish

@@ -16,16 +16,15 @@ def configure(parser: ArgumentParser) -> None:
     inputs.add_paths(parser)
     parser.add_argument("--procedure", required=True, metavar="NAME", help="its name, title or file")
     parser.add_argument("--since", type=int, metavar="N", help="show a redline from this revision")
-    parser.add_argument(
-        "--revision", type=inputs.revision, default="draft", metavar="N", help="and to this (default: draft)"
-    )
+    parser.add_argument("--revision", type=inputs.revision, metavar="N", help="and to this (default: draft)")
 
 
 def run(args: Namespace) -> Outcome:
+    inputs.require_for(args, ("revision",), args.since is not None, "--since")
     ontology = (workspace := inputs.open_workspace(args.paths)).ontology
     name = inputs.procedure(workspace, args.procedure)
     if args.since is not None:
-        found = redline(ontology, name, args.since, args.revision)
+        found = redline(ontology, name, args.since, "draft" if args.revision is None else args.revision)
         changes = [*redlines.lines(found.changes)]
         lines = [Heading(found.title), f"From: {found.old}", f"To: {found.new}", *(changes or ["No change."])]
         return Outcome({"name": name, "from": found.old, "to": found.new, "changes": changes}, lines)

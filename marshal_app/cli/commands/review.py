@@ -36,6 +36,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> Outcome:
+    inputs.require_for(args, ("to",), args.act == "submit", "“submit”")
+    inputs.require_for(args, ("approvers",), args.act == "policy", "“policy”")
     workspace = inputs.open_workspace(args.paths)
     if args.act == "waiting":
         return _waiting(workspace.ontology)

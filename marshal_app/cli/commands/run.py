@@ -50,6 +50,12 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> Outcome:
+    inputs.require_for(args, ("value", "step"), args.mark or args.correct, "--mark or --correct")
+    inputs.require_for(args, ("witness",), args.mark, "--mark")
+    inputs.require_for(args, ("choice",), args.start, "--start")
+    inputs.require_for(args, ("field",), args.start or args.correct, "--start or --correct")
+    acts = args.mark or args.stop or args.resume or args.sign or args.correct
+    inputs.require_for(args, ("reason",), acts, "something to give a reason for, such as --mark")
     workspace = inputs.open_workspace(args.paths)
     ontology, world = workspace.ontology, world_of(workspace)
     if args.start is not None:
