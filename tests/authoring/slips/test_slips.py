@@ -358,3 +358,35 @@ def test_a_fix_gives_back_the_step_with_its_own_tank_and_unit(slip):
     perform(ontology, finding.resolutions[0].changes)
     assert "FV1" not in finding.message
     assert texts(ontology, "fv2") == texts(vessels(list), "fv2")
+
+
+def storing(ours, theirs):
+    step = "Store the glue at {} until it is needed."
+    return {n: [*s[:4], step.format(ours if n == "speaker" else theirs), *s[4:]] for n, s in COPIED.items()}
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [
+        ("4 °C", "-20 °C"),
+        ("20 °C", "-20 °C"),
+        ("-200 °C", "20 °C"),
+        ("−8 °C", "−80 °C"),
+        ("8 °C", "– 80 °C"),
+        ("20 ± 0.1 °C", "20 ± 1 °C"),
+        ("2-80 °C", "2-8 °C"),
+    ],
+)
+def test_a_value_is_quoted_and_mended_with_its_sign(ours, theirs):
+    (finding,) = found(ontology := library(storing(ours, theirs)))
+    written, usual = finding.slip.claim.removeprefix("Step 5 has ").split(", where 3 other procedures use ")
+    assert (ours[-len(written) :], f"{theirs}."[-len(usual) :]) == (written, usual)
+    assert ("-20" in usual) == ("-20" in theirs)
+    perform(ontology, finding.resolutions[0].changes)
+    assert texts(ontology, "speaker") == texts(library(storing(theirs, theirs)), "speaker")
+
+
+@pytest.mark.parametrize(("ours", "theirs"), [("10 000 Pa", "100 Pa"), ("1/2 bar", "1 or 20 bar")])
+def test_a_part_of_a_number_is_never_mended_as_if_it_were_the_whole(ours, theirs):
+    assert [each for each in library_findings(library(storing(ours, theirs))) if each.slip] == []
+    assert words_of(f"Hold it at {ours}.").amounts == ()

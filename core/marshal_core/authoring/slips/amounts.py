@@ -118,13 +118,13 @@ _SPREAD = {step: 0.4 ** abs(step) for step in range(-4, 5)}
 
 def _magnitude(size: float) -> int:
     """In thirds of a power of ten."""
-    return math.floor(3 * math.log10(size) + 1e-9)
+    return math.floor(3 * math.log10(abs(size)) + 1e-9)
 
 
 @lru_cache(maxsize=1 << 12)
 def _roundness(size: float) -> float:
     """The share of the numbers within a power of ten that are this one. Few digits are likelier than many."""
-    return 0.1 ** len(f"{size:e}".partition("e")[0].replace(".", "").rstrip("0"))
+    return 0.1 ** len(f"{abs(size):e}".partition("e")[0].replace(".", "").rstrip("0"))
 
 
 @lru_cache(maxsize=1 << 12)
@@ -193,16 +193,18 @@ def _error(written: float, meant: float, usual: float) -> float:
 def _counterpart(relative: Relative, row: int, amount: Amount) -> float | None:
     """The number that stands for one of ours in a relative's step."""
     pair = relative.counterparts[row]
-    if pair.likeness == 1:
-        return amount.size
     steps = relative.ours.words[row], relative.theirs.words[pair.theirs]
+    if steps[0].text == steps[1].text:
+        return amount.size
     own, other = ([each for each in words.amounts if each.unit == amount.unit] for words in steps)
     if len(own) != len(other):
         between = amount.before, amount.after
         own, other = (
             [each for each in side if (each.before, each.after) == between] for side in (own, other)
         )
-    size = other[own.index(amount)].size if len(own) == len(other) else None
+    if len(own) != len(other):
+        return amount.size if pair.likeness == 1 else None
+    size = other[own.index(amount)].size
     return size if size == amount.size or pair.likeness >= _SAME_STEP else None
 
 

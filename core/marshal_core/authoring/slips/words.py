@@ -14,22 +14,25 @@ from numpy.typing import NDArray
 from rapidfuzz.distance import Indel
 from rapidfuzz.process import cdist
 
+from marshal_core.model.procedures import Quantity
 from marshal_core.text import units
 from marshal_core.text.english import FUNCTION_WORDS, NEGATIONS, NUMERALS, PARTICLES
-from marshal_core.text.quantities import number, seconds_in, values
+from marshal_core.text.quantities import number, numbers, seconds_in, values
 from marshal_core.text.stemming import stem
 
 _NUMBER = r"\d*\.\d+|\d+(?:,\d+)*(?:\.\d+)?"
-_TOKEN, _DIGITS = re.compile(rf"[^\W\d_]+|{_NUMBER}"), re.compile(_NUMBER)
+_TOKEN = re.compile(rf"[^\W\d_]+|{_NUMBER}")
+_SIGNED = re.compile(rf"(?i)(?P<minus>[-−–] ?|minus |negative )?(?P<digits>{_NUMBER})")
 _IDLE = FUNCTION_WORDS - NEGATIONS - PARTICLES | {"in"}
 _PREFIXES = {"nano": "n", "micro": "u", "milli": "m", "centi": "c", "kilo": "k", "": ""}
 _METRIC = re.compile(f"({'|'.join(_PREFIXES)})(lit(?:re|er)|gram|met(?:re|er))s?")
 _ANY_NUMBER = "#"
+_NEAR = 30  # characters, in which the word beside an amount is looked for
 _FIRST_SYMBOL, _SYMBOLS = 0x10000, 0x100000
 
 
 class Amount(NamedTuple):
-    """A number with its unit. The number is `text[start:end]`, and its unit ends at `stop`."""
+    """A number with its unit. The number with its sign is `text[start:end]`, and the unit ends at `stop`."""
 
     start: int
     end: int
@@ -96,13 +99,26 @@ def _unit(spelling: str) -> str:
 
 
 def _amounts(text: str) -> Iterator[Amount]:
-    for value in values(text):
-        if value.quantity.unit:
-            unit = _unit(value.quantity.unit)
-            before, after = symbols_of(text[: value.start][-30:])[-1:], symbols_of(text[value.end :][:30])[:1]
-            for found in _DIGITS.finditer(text, value.start, value.end):
-                if (size := _size(found[0])) > 0:
-                    yield Amount(*found.span(), value.end, size, unit, value.quantity.unit, before, after)
+    """Digits that are only a part of a number, as those of "10 000" and "1/2" are, make no amount."""
+    for start, stop, quantity, *_ in values(text):
+        if not quantity.unit:
+            continue
+        unit, stated = _unit(quantity.unit), _stated_sizes(quantity)
+        before, after = symbols_of(text[:start][-_NEAR:])[-1:], symbols_of(text[stop : stop + _NEAR])[:1]
+        for found in _SIGNED.finditer(text, start, stop):
+            size, span = _size(found["digits"]), found.span("digits")
+            if found["minus"] and -size in stated:
+                size, span = -size, found.span()
+            if size and size in stated:
+                yield Amount(*span, stop, size, unit, quantity.unit, before, after)
+
+
+def _stated_sizes(quantity: Quantity) -> set[float]:
+    """Its nominal value, its bounds, and the margins between them."""
+    sizes = {size for size in numbers(quantity) if size is not None}
+    if quantity.nominal is None:
+        return sizes
+    return sizes | {round(abs(size - quantity.nominal), 9) for size in sizes if size != quantity.nominal}
 
 
 @lru_cache(maxsize=1 << 14)
