@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from msgspec import structs
 
 from marshal_core.authoring.filing import folders_of
@@ -85,7 +87,7 @@ BUILT_IN = (
 def own_templates(ontology: Ontology) -> list[Procedure]:
     """The workspace's templates, by title."""
     procedures = ontology.procedures
-    filed = (procedures[name] for name, each in procedures.headers().items() if _is_template(*each.tags))
+    filed = (procedures[name] for name, each in procedures.headers().items() if is_template(each.tags))
     return sorted(filed, key=lambda each: each.title.casefold())
 
 
@@ -96,7 +98,7 @@ def as_template(procedure: Procedure) -> Procedure:
 
 def started_from(template: Procedure) -> Procedure:
     """A first draft with no title or number. An approval or a waiver was given for other work."""
-    tags = tuple(tag for tag in template.tags if not _is_template(tag))
+    tags = tuple(tag for tag in template.tags if not is_template([tag]))
     purpose = "" if template in BUILT_IN else template.purpose
     draft = structs.replace(
         template, title="", purpose=purpose, number="", tags=tags, revision=1, approval=None
@@ -104,5 +106,6 @@ def started_from(template: Procedure) -> Procedure:
     return map_steps(draft, lambda step: structs.replace(step, waivers=()))
 
 
-def _is_template(*tags: str) -> bool:
+def is_template(tags: Iterable[str]) -> bool:
+    """Whether a procedure with these tags is filed among the templates."""
     return FOLDER.casefold() in map(str.casefold, folders_of(tags))

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from marshal_core.authoring.slips.finder import SlipFinder, library_findings
 from marshal_core.authoring.slips.relatives import align
 from marshal_core.authoring.slips.words import words_of
+from marshal_core.authoring.templates import as_template
 from marshal_core.curation.review import acceptable, shown, verdict_changes
 from marshal_core.model.advice import Settings
 from marshal_core.model.changes import Delete, SetProcedure
@@ -390,3 +391,9 @@ def test_a_value_is_quoted_and_mended_with_its_sign(ours, theirs):
 def test_a_part_of_a_number_is_never_mended_as_if_it_were_the_whole(ours, theirs):
     assert [each for each in library_findings(library(storing(ours, theirs))) if each.slip] == []
     assert words_of(f"Hold it at {ours}.").amounts == ()
+
+
+def test_a_template_takes_no_part():
+    ontology = library(COPIED | {"speaker": without(SPEAKER, "foil")})
+    ontology.procedures["speaker"] = as_template(ontology.procedures["speaker"])
+    assert library_findings(ontology) == []

@@ -14,6 +14,7 @@ from marshal_core.authoring.slips.relatives import PhraseIndex, Relative
 from marshal_core.authoring.slips.suspicions import LEAST_ODDS, Suspicion
 from marshal_core.authoring.slips.texts import ProcedureText
 from marshal_core.authoring.slips.words import words_of
+from marshal_core.authoring.templates import is_template
 from marshal_core.model.approval import begins_draft
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import outline
@@ -43,7 +44,7 @@ class SlipIndex:
         """Take in the procedures as they are now, and return the names of the new and the changed."""
         old, self.texts = self.texts, {}
         for name, procedure in sorted(ontology.procedures.items()):
-            if "Template" not in procedure.tags:
+            if not is_template(procedure.tags):
                 self.texts[name] = self._text(ontology, name, old.get(name))
                 self.texts[name].begins_draft = partial(begins_draft, ontology, name)
         new = [text for name, text in self.texts.items() if text is not old.get(name)]
