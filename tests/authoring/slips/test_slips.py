@@ -397,3 +397,23 @@ def test_a_template_takes_no_part():
     ontology = library(COPIED | {"speaker": without(SPEAKER, "foil")})
     ontology.procedures["speaker"] = as_template(ontology.procedures["speaker"])
     assert library_findings(ontology) == []
+
+
+@pytest.mark.parametrize(
+    ("first", "last", "is_left_open"),
+    [
+        ("Apply your lock to the breaker.", "Remove the lock.", False),
+        ("Lock out the breaker.", "Remove the lock.", False),
+        ("Hang a danger tag on the switch.", "Remove the tag.", False),
+        ("Install the blanking plate.", "Remove the blanking plate.", False),
+        ("Connect the test hose.", "Disconnect the test hose.", False),
+        ("Connect the test hose.", "Disconnect the supply hose.", True),
+        ("Refit the cowl.", "Remove the cowl.", True),
+        ("Inspect the cowl.", "Remove the cowl.", True),
+    ],
+)
+def test_to_take_away_what_the_procedure_brought_leaves_nothing_open(first, last, is_left_open):
+    ending = ("Remove the guard.", "Refit the guard.", "Reconnect the battery.")
+    guides = {name: [*steps, *ending] for name, steps in RETOLD.items()}
+    findings = found(library(guides | {"mixer_0": [first, *guides["mixer_0"], last]}))
+    assert [each.slip.kind for each in findings] == ["unclosed"] * is_left_open

@@ -16,6 +16,8 @@ from marshal_core.text.tagging.tags import Role, Tags
 from marshal_core.text.terms import Noun, verb_key
 
 _MAKING = frozenset(map(verb_key, ("prepare", "make", "make up", "create", "generate", "assemble")))
+# What these bring is taken away again, though none of them puts back what was removed.
+_BRINGING = frozenset(map(verb_key, ("apply", "attach", "hang", "place", "put", "put on", "insert", "add")))
 _PARTING, _JOINING = ("off", "out", "away"), ("on", "in", "back")
 # Each line has verbs that open something, and verbs that close it again. Prefixes give the rest.
 _UNDOING = [
@@ -76,12 +78,16 @@ class Conduct:
         self.times = Counter(deed for done in doings for deed in {each.deed for each in done})  # in rows
         self.first: dict[Deed, Done] = {}
         self.openings: dict[Deed, Opening] = {}  # by the verb and the thing's whole name
-        for row, done in enumerate(doings):
-            for doing in done:
-                if doing.deed not in self.first:
-                    self.first[doing.deed] = Done(row, doing)
-                if doing.deed.verb and not self._closes(Done(row, doing)) and undoing(doing.deed.verb):
-                    self.openings[Deed(doing.deed.verb, doing.noun.key)] = Opening(Done(row, doing), None)
+        others: list[Doing] = []  # which neither open nor close anything
+        for done in (Done(row, doing) for row, own in enumerate(doings) for doing in own):
+            doing, verb = done.doing, done.doing.deed.verb
+            self.first.setdefault(doing.deed, done)
+            if not verb or self._closes(done):
+                continue
+            if not undoing(verb):
+                others.append(doing)
+            elif not any(_takes_back(doing, earlier) for earlier in others):
+                self.openings[Deed(verb, doing.noun.key)] = Opening(done, None)
 
     def _closes(self, done: Done) -> bool:
         """Close what has the same name, or else what has a longer or a shorter one."""
@@ -127,6 +133,17 @@ class Conduct:
 
     def citation(self, row: int) -> Citation:
         return Citation(self.text, range(row, row + 1))
+
+
+def _takes_back(later: Doing, earlier: Doing) -> bool:
+    """Whether a doing only ends what the procedure began, as "Remove the lock" does after "Lock it out"."""
+    verb, opposites = earlier.deed.verb, undoing(later.deed.verb)
+    is_removal = verb_key("fit") in opposites
+    if is_removal and verb.partition(" ")[0] == verb_key(later.noun.head):
+        return True
+    # To refit something is to put it back as it was.
+    begins = (verb in opposites and not verb.startswith("re")) or (is_removal and verb in _BRINGING)
+    return begins and later.deed.thing == earlier.deed.thing and _may_be_one(later.noun, earlier.noun)
 
 
 def _may_be_one(one: Noun, other: Noun) -> bool:
