@@ -18,6 +18,7 @@ from marshal_core.text.terms import Noun, verb_key
 _MAKING = frozenset(map(verb_key, ("prepare", "make", "make up", "create", "generate", "assemble")))
 # What these bring is taken away again, though none of them puts back what was removed.
 _BRINGING = frozenset(map(verb_key, ("apply", "attach", "hang", "place", "put", "put on", "insert", "add")))
+_FIT = verb_key("fit")
 _PARTING, _JOINING = ("off", "out", "away"), ("on", "in", "back")
 # Each line has verbs that open something, and verbs that close it again. Prefixes give the rest.
 _UNDOING = [
@@ -78,16 +79,15 @@ class Conduct:
         self.times = Counter(deed for done in doings for deed in {each.deed for each in done})  # in rows
         self.first: dict[Deed, Done] = {}
         self.openings: dict[Deed, Opening] = {}  # by the verb and the thing's whole name
-        others: list[Doing] = []  # which neither open nor close anything
+        begun: list[Done] = []  # those that closed nothing
         for done in (Done(row, doing) for row, own in enumerate(doings) for doing in own):
             doing, verb = done.doing, done.doing.deed.verb
             self.first.setdefault(doing.deed, done)
             if not verb or self._closes(done):
                 continue
-            if not undoing(verb):
-                others.append(doing)
-            elif not any(_takes_back(doing, earlier) for earlier in others):
+            if undoing(verb) and not any(self._takes_back(doing, earlier) for earlier in begun):
                 self.openings[Deed(verb, doing.noun.key)] = Opening(done, None)
+            begun.append(done)
 
     def _closes(self, done: Done) -> bool:
         """Close what has the same name, or else what has a longer or a shorter one."""
@@ -97,6 +97,21 @@ class Conduct:
         closed = closed or [deed for deed, (_, opened) in waiting.items() if _may_be_one(opened.noun, noun)]
         self.openings |= {deed: Opening(waiting[deed], done) for deed in closed}
         return bool(closed)
+
+    def _takes_back(self, later: Doing, earlier: Done) -> bool:
+        """Whether a doing only ends what an earlier one began, as "Remove the lock" ends "Lock it out"."""
+        (verb, thing), opposites = earlier.doing.deed, undoing(later.deed.verb)
+        is_removal = _FIT in opposites
+        if is_removal and verb.partition(" ")[0] == verb_key(later.noun.head):
+            return True
+        # To refit something puts it back as it was, and what is opened is closed as an `Opening`.
+        begins = verb in opposites and not (verb.startswith("re") or undoing(verb))
+        if not (begins or (is_removal and verb in _BRINGING)):
+            return False
+        if later.deed.thing == thing:
+            return _may_be_one(later.noun, earlier.doing.noun)
+        # The second of a pair such as "lock and tag" is often not tagged as a thing.
+        return f"{thing} and {later.deed.thing}" in self.text.words[earlier.row].text.lower()
 
     def row(self, deed: Deed) -> int:
         return self.first[deed].row
@@ -133,17 +148,6 @@ class Conduct:
 
     def citation(self, row: int) -> Citation:
         return Citation(self.text, range(row, row + 1))
-
-
-def _takes_back(later: Doing, earlier: Doing) -> bool:
-    """Whether a doing only ends what the procedure began, as "Remove the lock" does after "Lock it out"."""
-    verb, opposites = earlier.deed.verb, undoing(later.deed.verb)
-    is_removal = verb_key("fit") in opposites
-    if is_removal and verb.partition(" ")[0] == verb_key(later.noun.head):
-        return True
-    # To refit something is to put it back as it was.
-    begins = (verb in opposites and not verb.startswith("re")) or (is_removal and verb in _BRINGING)
-    return begins and later.deed.thing == earlier.deed.thing and _may_be_one(later.noun, earlier.noun)
 
 
 def _may_be_one(one: Noun, other: Noun) -> bool:
