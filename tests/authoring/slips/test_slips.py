@@ -403,6 +403,7 @@ def test_a_template_takes_no_part():
     ("first", "last", "is_left_open"),
     [
         ("Apply your lock to the breaker.", "Remove the lock.", False),
+        ("Apply lock and tag.", "Remove the lock and tag.", False),
         ("Lock out the breaker.", "Remove the lock.", False),
         ("Hang a danger tag on the switch.", "Remove the tag.", False),
         ("Install the blanking plate.", "Remove the blanking plate.", False),
@@ -417,3 +418,14 @@ def test_to_take_away_what_the_procedure_brought_leaves_nothing_open(first, last
     guides = {name: [*steps, *ending] for name, steps in RETOLD.items()}
     findings = found(library(guides | {"mixer_0": [first, *guides["mixer_0"], last]}))
     assert [each.slip.kind for each in findings] == ["unclosed"] * is_left_open
+
+
+@pytest.mark.parametrize(("first", "second"), [(0, 2), (1, 3), (1, 4), (2, 6), (5, 8), (6, 8)])
+def test_two_steps_that_have_changed_places_are_one_finding(first, second):
+    steps = list(SPEAKER)
+    steps[first], steps[second] = steps[second], steps[first]
+    (finding,) = found(ontology := library(COPIED | {"speaker": steps}))
+    assert finding.slip.claim.endswith("may have changed places.")
+    assert finding.slip.claim.count("“") == 2
+    perform(ontology, finding.resolutions[0].changes)
+    assert ontology.procedures == library(COPIED).procedures

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from marshal_core.authoring.slips.quoting import quotation, quoted, shortened, step_name
+from marshal_core.authoring.slips.quoting import named_and_quoted, quotation, quoted, shortened, step_name
 from marshal_core.authoring.slips.remedies import remedy
-from marshal_core.authoring.slips.suspicions import Insert, Move, Reword, Suspicion
+from marshal_core.authoring.slips.suspicions import Insert, Move, Reword, Suspicion, Swap
 from marshal_core.authoring.slips.texts import ProcedureText, digest_of
 from marshal_core.authoring.subjects import SubjectSwap
 from marshal_core.model.findings import Finding, FindingKind
@@ -85,8 +85,14 @@ def _sentences(ours: ProcedureText, suspicion: Suspicion) -> tuple[str, str]:
             # A habit is of any steps with the same verb and thing.
             order = f"it {side}" if suspicion.cue is None else f"such a step {side} one like"
             return (
-                f"{capitalised(here)}, {quoted(ours, moved.start)}, may come too {way}.",
+                f"{capitalised(named_and_quoted(ours, moved.start))}, may come too {way}.",
                 f"{who} {have} {order} {quoted(ours, past)}{but}.",
+            )
+        case _, Swap(first, second):
+            one, other = named_and_quoted(ours, first.start), named_and_quoted(ours, second.start)
+            return (
+                f"{capitalised(one)}, and {other}, may have changed places.",
+                f"{who} {have} them the other way round{but}.",
             )
         case _, remedy_:
             at_end = isinstance(remedy_, Insert) and remedy_.before == len(ours)
@@ -110,6 +116,8 @@ def _quotations(ours: ProcedureText, suspicion: Suspicion) -> Iterator[Quotation
             yield quotation(ours, cues, before)
         case Move(rows, before):
             yield quotation(ours, rows, before)
+        case Swap(first, second):
+            yield quotation(ours, [*first, *second])
         case _:
             yield quotation(ours, [suspicion.row])
     yield from (quotation(*precedent) for precedent in suspicion.precedents[:MOST_QUOTED])

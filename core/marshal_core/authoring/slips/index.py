@@ -9,7 +9,7 @@ from marshal_core.authoring.slips.amounts import UsualAmounts, other_units, unus
 from marshal_core.authoring.slips.deeds import Conduct, Doing, doings
 from marshal_core.authoring.slips.habits import Habits
 from marshal_core.authoring.slips.omissions import omissions
-from marshal_core.authoring.slips.order import Successions, misorderings
+from marshal_core.authoring.slips.order import Successions, misorderings, with_swaps
 from marshal_core.authoring.slips.relatives import PhraseIndex, Relative
 from marshal_core.authoring.slips.suspicions import LEAST_ODDS, Suspicion
 from marshal_core.authoring.slips.texts import ProcedureText
@@ -102,7 +102,8 @@ class SlipIndex:
                 kept.append(found)
             elif (kept[same].cue is None) != (found.cue is None):  # A habit bears out what relatives say.
                 kept[same] = kept[same]._replace(odds=kept[same].odds + found.odds)
-        return sorted((each for each in kept if each.odds >= LEAST_ODDS), key=lambda each: each.row)
+        likely = (each for each in kept if each.odds >= LEAST_ODDS)
+        return with_swaps(sorted(likely, key=lambda each: each.row))
 
     def _all_suspicions(self, name: str) -> Iterator[Suspicion]:
         ours, relatives = self.texts[name], self.relatives(name)

@@ -8,11 +8,11 @@ from __future__ import annotations
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
 from marshal_core.authoring.slips.relatives import Pair, Relative
-from marshal_core.authoring.slips.suspicions import Citation, Move, Suspicion
+from marshal_core.authoring.slips.suspicions import Citation, Move, Suspicion, Swap
 from marshal_core.authoring.slips.texts import ProcedureText
 from marshal_core.authoring.slips.words import likeness
 from marshal_core.model.slips import SlipKind
@@ -83,6 +83,38 @@ def misorderings(
         yield Suspicion(
             SlipKind.ORDER, move.rows.start, chance / (1 - chance), precedents, move, votes.count(-1)
         )
+
+
+def with_swaps(suspicions: Sequence[Suspicion]) -> list[Suspicion]:
+    """The suspicions, in order, with one in place of each two moves that only exchange two steps."""
+    found = dict(enumerate(suspicions))
+    # A habit says only that a step belongs somewhere before its cue.
+    moves = {at: s.remedy for at, s in found.items() if isinstance(s.remedy, Move) and s.cue is None}
+    for one, other in combinations(moves, 2):
+        if one in found and other in found and (swap := _swap(moves[one], moves[other])):
+            likelier = max(found[one], found.pop(other), key=lambda each: each.odds)
+            found[one] = likelier._replace(row=swap.first.start, remedy=swap)
+    swaps = [each.remedy for each in found.values() if isinstance(each.remedy, Swap)]
+    return [each for each in found.values() if not any(_mends(swap, each) for swap in swaps)]
+
+
+def _mends(swap: Swap, breach: Suspicion) -> bool:
+    """Whether a swap turns round the two rows that a habit wants in the other order."""
+    rows, span = {breach.row, breach.cue}, range(swap.first.start, swap.second.stop)
+    is_within = isinstance(breach.remedy, Move) and rows.issubset(span)
+    return is_within and not rows.isdisjoint([*swap.first, *swap.second])
+
+
+def _swap(one: Move, other: Move) -> Swap | None:
+    """The swap that two moves add up to, if any."""
+    (first, to), (second, other_to) = one, other
+    if to in (second.start, second.stop) and other_to in (first.start, first.stop):
+        return Swap(first, second)
+    starts, middles, stops = zip(_seams(one), _seams(other), strict=True)
+    start, stop = min(starts), max(stops)
+    if stop - start == 3 and middles[0] != middles[1]:  # They reverse three rows.
+        return Swap(range(start, start + 1), range(stop - 1, stop))
+    return None
 
 
 def _seams(move: Move) -> tuple[int, int, int]:

@@ -31,6 +31,11 @@ def step_name(text: ProcedureText, row: int, briefly: bool = False) -> str:
     return spaced(f"the {text.steps[row].kind}", "" if briefly else quoted(text, row))
 
 
+def named_and_quoted(text: ProcedureText, row: int) -> str:
+    """As in "step 4, “Vent the tank”", or "the warning, “Hot surface”"."""
+    return f"{step_name(text, row, briefly=True)}, {quoted(text, row)}"
+
+
 def whole_text(text: ProcedureText, row: int) -> str:
     """A step's words, with any kind of notice, table or value that they leave out."""
     step, words = text.steps[row], text.words[row]

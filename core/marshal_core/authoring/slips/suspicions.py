@@ -32,6 +32,13 @@ class Move(NamedTuple):
     before: int
 
 
+class Swap(NamedTuple):
+    """Two runs of our rows, the earlier first, belong in each other's places."""
+
+    first: range
+    second: range
+
+
 class Reword(NamedTuple):
     """`text[start:end]` of the suspected row should be other words."""
 
@@ -50,7 +57,7 @@ class Suspicion(NamedTuple):
     row: int
     odds: float
     precedents: tuple[Citation, ...]
-    remedy: Insert | Move | Reword | None
+    remedy: Insert | Move | Swap | Reword
     against: int = 0
     cue: int | None = None
     thing: str = ""

@@ -57,6 +57,14 @@ class ProcedureText:
         """Each row's words, or "" if it is no instruction or one that the simulation checks."""
         return [w.text if _is_free(s) else "" for s, w in zip(self.steps, self.words, strict=True)]
 
+    def item(self, row: int) -> int:
+        """A row's index among all passages. One past the last row is one past the last passage."""
+        return self.items[row] if row < len(self) else len(self.said)
+
+    def depth(self, row: int) -> int:
+        """How many steps a row is nested under."""
+        return len(self.places[row]) - 1
+
     def number(self, row: int) -> str:
         """The step's number as it is printed, or "" if it has none."""
         return self._numbers[self.places[row]]
