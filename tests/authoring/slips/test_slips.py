@@ -15,9 +15,19 @@ from marshal_core.model.errors import ChangeError
 from marshal_core.model.findings import FindingKind
 from marshal_core.model.names import Kind
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.procedures import Link, Procedure, Quantity, Step, StepKind, outline, replaced
+from marshal_core.model.procedures import (
+    Link,
+    Procedure,
+    Quantity,
+    Step,
+    StepKind,
+    outline,
+    replaced,
+    spliced,
+)
 from marshal_core.model.records import Decision, Stamp, Verdict
 from marshal_core.model.renaming import Rename
+from marshal_core.model.tables import table_of
 from marshal_core.workspace.workspace import Workspace
 from marshal_resources import example_folder
 from tests.helpers.plain_guides import TEARDOWN, copied_guides, library, procedure, retold_guides
@@ -429,3 +439,40 @@ def test_two_steps_that_have_changed_places_are_one_finding(first, second):
     assert finding.slip.claim.count("“") == 2
     perform(ontology, finding.resolutions[0].changes)
     assert ontology.procedures == library(COPIED).procedures
+
+
+def drifted_with(change):
+    ontology = library(DRIFTED)
+    ontology.procedures["speaker"] = change(ontology.procedures["speaker"])
+    return ontology
+
+
+def having(row, **fields):
+    return lambda guide: replaced(guide, (row,), replace(guide.steps[row], **fields))
+
+
+TORQUES = Step(StepKind.TABLE, table=table_of([["Screw", "Torque"], ["M3", "1.2 Nm"]]))
+FIGURE = Step(StepKind.FIGURE, pictures=("clips.png",))
+
+
+@pytest.mark.parametrize(
+    ("change", "is_there", "words"),
+    [
+        (lambda guide: spliced(guide, (3,), 0, [TORQUES]), lambda step: step == TORQUES, None),
+        (lambda guide: spliced(guide, (8,), 0, [FIGURE]), lambda step: step == FIGURE, None),
+        (having(7, pictures=("heat.png",)), lambda step: step.pictures, None),
+        (having(7, anchor="abc123"), lambda step: step.anchor, None),
+        (having(4, witnessed=True), lambda step: step.witnessed, "second person"),
+        (having(7, witnessed=True), lambda step: step.witnessed, "second person"),
+        (having(2, actor="Inspector"), lambda step: step.actor, "Inspector"),
+        (having(5, kind=StepKind.CAUTION), lambda step: step.kind is StepKind.CAUTION, "Caution"),
+        (having(1, quantity=Quantity("", "Nm", high=0.4)), lambda step: step.quantity, "0.4 Nm"),
+    ],
+)
+def test_reuniting_copies_loses_nothing_unseen(change, is_there, words):
+    (finding,) = found(drifted_with(change))
+    assert finding.resolutions
+    for fix in finding.resolutions:
+        perform(ontology := drifted_with(change), fix.changes)
+        is_kept = any(is_there(step) for step in ontology.procedures["speaker"].steps)
+        assert is_kept or (words and words in fix.consequence), fix.label

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 from marshal_core.authoring.slips.texts import ProcedureText
-from marshal_core.model.procedures import NOTICES, full_text
+from marshal_core.model.names import words
+from marshal_core.model.procedures import NOTICES, Step, full_text
 from marshal_core.model.slips import Emphasis, Quotation, QuotedLine
 from marshal_core.text.grammar import spaced
+from marshal_core.text.quantities import numbers, values
 from marshal_core.text.wording import quantity_text
 
 _LONGEST_QUOTE = 80
@@ -37,11 +39,21 @@ def named_and_quoted(text: ProcedureText, row: int) -> str:
 
 
 def whole_text(text: ProcedureText, row: int) -> str:
-    """A step's words, with any kind of notice, table or value that they leave out."""
-    step, words = text.steps[row], text.words[row]
-    said = full_text(step) if step.text else words.text
-    value = f" ({quantity_text(step.quantity)})" if step.quantity and not words.amounts else ""
-    return f"{step.kind.capitalize()}: {said}" if step.kind in NOTICES else said + value
+    """A step's words, with its kind of notice, its table and whatever else they leave out."""
+    step = text.steps[row]
+    said = full_text(step) if step.text else text.words[row].text
+    said = spaced(said, *(f"({detail})" for detail in _left_out(step, said)))
+    return f"{step.kind.capitalize()}: {said}" if step.kind in NOTICES else said
+
+
+def _left_out(step: Step, said: str) -> Iterator[str]:
+    if step.quantity and all(numbers(value.quantity) != numbers(step.quantity) for value in values(said)):
+        yield quantity_text(step.quantity)
+    for preposition, name in (("by", step.actor), *(("with", tool) for tool in step.tools)):
+        if not set(words(name)) <= set(words(said)):
+            yield f"{preposition} {name}"
+    if step.witnessed:
+        yield "initialled by a second person"
 
 
 def quotation(text: ProcedureText, points: Collection[int], gap: int | None = None) -> Quotation:

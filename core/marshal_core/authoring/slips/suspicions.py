@@ -17,6 +17,11 @@ class Citation(NamedTuple):
     text: ProcedureText
     rows: range
 
+    @property
+    def wording(self) -> str:
+        """Their symbols, which case, punctuation, small words and the division into steps do not change."""
+        return self.text.symbols(self.rows.start, self.rows.stop)
+
 
 class Insert(NamedTuple):
     """The first precedent's rows belong before one of ours, or else a step with these `words` does."""
