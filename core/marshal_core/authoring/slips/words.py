@@ -22,7 +22,8 @@ from marshal_core.text.stemming import stem
 
 _NUMBER = r"\d*\.\d+|\d+(?:,\d+)*(?:\.\d+)?"
 _TOKEN = re.compile(rf"[^\W\d_]+|{_NUMBER}")
-_SIGNED = re.compile(rf"(?i)(?P<minus>[-−–] ?|minus |negative )?(?P<digits>{_NUMBER})")
+_SIGNED = re.compile(rf"(?i)(?P<minus>- ?|minus |negative )?(?P<digits>{_NUMBER})")
+_AS_HYPHENS = str.maketrans(dict.fromkeys("\u2010\u2011\u2012–−", "-"))
 _IDLE = FUNCTION_WORDS - NEGATIONS - PARTICLES | {"in"}
 _PREFIXES = {"nano": "n", "micro": "u", "milli": "m", "centi": "c", "kilo": "k", "": ""}
 _METRIC = re.compile(f"({'|'.join(_PREFIXES)})(lit(?:re|er)|gram|met(?:re|er))s?")
@@ -56,7 +57,8 @@ class StepWords(NamedTuple):
 def words_of(text: str) -> StepWords:
     symbols = symbols_of(text)
     pattern = re.sub(f"{_ANY_NUMBER}.", _ANY_NUMBER, symbols)
-    return StepWords(text, symbols, pattern, tuple(_amounts(text)) if symbols != pattern else ())
+    amounts = tuple(_amounts(text.translate(_AS_HYPHENS))) if symbols != pattern else ()
+    return StepWords(text, symbols, pattern, amounts)
 
 
 def likeness(ours: Sequence[StepWords], theirs: Sequence[StepWords]) -> NDArray[np.float32]:
