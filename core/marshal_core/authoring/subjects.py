@@ -24,7 +24,7 @@ class SubjectSwap:
     """
 
     def __init__(self, ours: Procedure, theirs: Procedure) -> None:
-        own, other = ([_plain(step.text) for _, step in outline(each.steps)] for each in (ours, theirs))
+        own, other = ({_plain(step.text) for _, step in outline(each.steps)} for each in (ours, theirs))
         self._swaps = {
             old: new
             for old, new in _differences(theirs.title, ours.title).items()

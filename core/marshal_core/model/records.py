@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import math
 from datetime import datetime
 from enum import StrEnum
@@ -68,6 +69,11 @@ class Topic(NamedTuple):
     kind: str
     subjects: tuple[Ref, ...]
     key: str = ""
+
+
+def short_digest(value: object) -> str:
+    """A short code for some plain values, such as a topic's key. It is the same in every process."""
+    return hashlib.sha256(repr(value).encode(errors="replace")).hexdigest()[:12]
 
 
 class Verdict(StrEnum):

@@ -24,10 +24,11 @@ from marshal_core.model.slips import SlipKind
 
 # The chances that a value is ten times too large (or as many too small), and that it is otherwise wrong.
 TENFOLD, OTHERWISE = 0.002, 0.012
-_FAR = 2.5
+_FAR = 2.5  # times larger or smaller
 _LEAST_CHANGE = 0.05  # the chance that even a faithful copy means another value
 _SAME_STEP = 0.7
 _OWN_SHARE = 0.1  # how much a procedure repeats its own values
+_SPREAD = {step: 0.4 ** abs(step) for step in range(-4, 5)}  # what a use counts for at nearby magnitudes
 
 _Context = tuple[str, ...]
 _Users = dict[ProcedureText, int]  # each with a row that has the number
@@ -43,7 +44,7 @@ class _Witness(NamedTuple):
 
 
 def _contexts(words: StepWords, amount: Amount) -> tuple[_Context, ...]:
-    """From the widest to the narrowest."""
+    """The contexts of an amount, from the widest to the narrowest."""
     unit, pattern = amount.unit, words.pattern
     return (unit,), (unit, "verb", pattern[:1]), (unit, amount.before, amount.after), (unit, pattern)
 
@@ -111,9 +112,6 @@ class UsualAmounts:
                 count, total = count - (text in users), total - len(self._uses[text].get(context, ()))
             chances.append(chance := (count + novelty * chance) / (total + novelty))
         return geometric_mean(chances)
-
-
-_SPREAD = {step: 0.4 ** abs(step) for step in range(-4, 5)}
 
 
 def _magnitude(size: float) -> int:

@@ -13,12 +13,13 @@ from marshal_core.authoring.slips.index import SlipIndex
 from marshal_core.authoring.slips.quoting import quotation, quoted
 from marshal_core.authoring.slips.relatives import Pair, Relative
 from marshal_core.authoring.slips.suspicions import Citation
-from marshal_core.authoring.slips.texts import ProcedureText, digest_of
+from marshal_core.authoring.slips.texts import ProcedureText
 from marshal_core.authoring.slips.words import symbols_of
 from marshal_core.model.findings import Finding, FindingKind
 from marshal_core.model.messages import Message, counted, first_few
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import arguments_of
+from marshal_core.model.records import short_digest
 
 LEAST_STEPS = 4
 # With so many equal steps to each that differs, copies are as likely to have drifted as not.
@@ -32,10 +33,10 @@ _Version = list[Citation]
 
 
 def copy_findings(index: SlipIndex, explained: Collection[tuple[str, int]]) -> Iterator[Finding]:
-    """`explained` are the items, by procedure, at which a slip accounts for a difference."""
+    """A finding for each passage. `explained` are the items, by procedure, that a slip accounts for."""
     relatives = {text: index.relatives(name) for name, text in index.texts.items()}
     found = [(ours, rows) for ours, others in relatives.items() for each in others for rows in _drifted(each)]
-    taken = {(text, text.items.index(item)) for name, item in explained for text in [index.texts[name]]}
+    taken = {(index.texts[name], index.texts[name].items.index(item)) for name, item in explained}
     for ours, rows in sorted(dict.fromkeys(found), key=lambda each: -len(each[1])):
         copies = [Citation(ours, rows), *filter(None, (_copy(each, rows) for each in relatives[ours]))]
         copies = [each for each in copies if taken.isdisjoint((each.text, row) for row in each.rows)]
@@ -81,7 +82,7 @@ def _copy(relative: Relative, rows: range) -> Citation | None:
 
 
 def _versions(copies: Sequence[Citation]) -> list[_Version]:
-    """The most used first, and then the fullest."""
+    """The copies by their wording: the most used first, and then the fullest."""
     versions: dict[str, _Version] = defaultdict(list)
     for copy in sorted(copies, key=lambda copy: copy.text.name):
         versions[copy.wording].append(copy)
@@ -89,16 +90,15 @@ def _versions(copies: Sequence[Citation]) -> list[_Version]:
 
 
 def _confidence(versions: Sequence[_Version]) -> float:
-    """Copies that name different things, as their titles or their links do, are meant to differ."""
+    """The chance that the versions have drifted. Copies that name different things are meant to differ."""
     model, differing = versions[0][0], 0.0
     for copy in (version[0] for version in versions[1:]):
         titles = set(symbols_of(model.text.title)) ^ set(symbols_of(copy.text.title))
         things = [
             {name for row in rows for name in arguments_of(text.steps[row])} for text, rows in (model, copy)
         ]
-        if titles & (set(model.wording) ^ set(copy.wording)) or (
-            things[0] - things[1] and things[1] - things[0]
-        ):
+        has_other_things = things[0] - things[1] and things[1] - things[0]
+        if has_other_things or titles & (set(model.wording) ^ set(copy.wording)):
             return 0
         # Authors fit a copy to its job by adding and dropping steps, more than by rewording them.
         sizes = (max(len(old), len(new)) * (1 if old and new else 2) for old, new in differences(copy, model))
@@ -129,6 +129,6 @@ def _finding(versions: Sequence[_Version], confidence: float, names: Collection[
         confidence,
         Message(message),
         resolutions=tuple(filter(None, fixes)),
-        key=digest_of(sorted(version[0].wording for version in versions)),
+        key=short_digest(sorted(version[0].wording for version in versions)),
         quotations=tuple(quotations),
     )

@@ -157,7 +157,7 @@ def _may_be_one(one: Noun, other: Noun) -> bool:
 
 
 def doings(text: str, tags: Tags) -> Iterator[Doing]:
-    """A pronoun stands for the last thing that was acted on."""
+    """What a step does and uses. A pronoun stands for the last thing that was acted on."""
     last = None
     for order in orders_in(text, tags):
         verb = verb_key(order.verb.lemma)
@@ -167,12 +167,8 @@ def doings(text: str, tags: Tags) -> Iterator[Doing]:
                 is_object = named.role is Role.THING and not (is_making(verb) and named != order.things[0])
                 if is_object:
                     last = noun
-                    yield Doing(
-                        Deed(verb, noun.key if is_making(verb) else noun.head),
-                        order.verb.lemma,
-                        noun,
-                        order.outright,
-                    )
+                    deed = Deed(verb, noun.key if is_making(verb) else noun.head)
+                    yield Doing(deed, order.verb.lemma, noun, order.outright)
                 if not (is_object and is_making(verb)):
                     yield Doing(Deed("", noun.key), "", noun, order.outright)
 

@@ -23,7 +23,7 @@ def library_findings(ontology: Ontology) -> list[Finding]:
 
 
 class SlipFinder:
-    """The same a procedure at a time. Update the `index`, and `read` what it has not read."""
+    """A finder of slips, a procedure at a time. Update the `index`, and `read` what it has not read."""
 
     def __init__(self) -> None:
         self.index = SlipIndex()
@@ -40,7 +40,7 @@ class SlipFinder:
         return list(slip_findings(self.index.texts[name], self.index.suspicions(name)))
 
     def copies(self, slips: Iterable[Finding]) -> list[Finding]:
-        """A difference that is likely one of these slips is not reported again."""
+        """The findings on copies. A difference that is likely one of these slips is not reported again."""
         likely = {(f.subject.name, f.slip.item - 1) for f in slips if f.slip and f.confidence >= 0.5}
         return list(copy_findings(self.index, likely))
 

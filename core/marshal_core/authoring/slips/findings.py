@@ -8,11 +8,12 @@ from collections.abc import Iterable, Iterator
 from marshal_core.authoring.slips.quoting import named_and_quoted, quotation, quoted, shortened, step_name
 from marshal_core.authoring.slips.remedies import remedy
 from marshal_core.authoring.slips.suspicions import Insert, Move, Reword, Suspicion, Swap
-from marshal_core.authoring.slips.texts import ProcedureText, digest_of
+from marshal_core.authoring.slips.texts import ProcedureText
 from marshal_core.authoring.subjects import SubjectSwap
 from marshal_core.model.findings import Finding, FindingKind
 from marshal_core.model.messages import Message, counted
 from marshal_core.model.names import Kind, Ref
+from marshal_core.model.records import short_digest
 from marshal_core.model.slips import Quotation, Slip, SlipKind
 from marshal_core.text.grammar import capitalised
 
@@ -33,7 +34,7 @@ def slip_findings(ours: ProcedureText, suspicions: Iterable[Suspicion]) -> Itera
             round(min(suspicion.odds / (1 + suspicion.odds), _SUREST), 4),
             Message(f"{ours.title}: {slip.sentence}"),
             resolutions=(fix,) if fix else (),
-            key=digest_of((key, keys[key])),
+            key=short_digest((key, keys[key])),
             slip=slip,
             quotations=tuple(_quotations(ours, suspicion)),
         )
@@ -94,8 +95,8 @@ def _sentences(ours: ProcedureText, suspicion: Suspicion) -> tuple[str, str]:
                 f"{capitalised(one)}, and {other}, may have changed places.",
                 f"{who} {have} them the other way round{but}.",
             )
-        case _, remedy_:
-            at_end = isinstance(remedy_, Insert) and remedy_.before == len(ours)
+        case _:
+            at_end = suspicion.remedy == Insert(len(ours))
             main = next((row for row in rows if not theirs.is_alert(row)), rows.start)
             what = f"The {theirs.steps[main].kind} " if theirs.is_alert(main) else ""
             more = f", with {len(rows) - 1} more," if len(rows) > 1 else ""
@@ -109,7 +110,7 @@ def _sentences(ours: ProcedureText, suspicion: Suspicion) -> tuple[str, str]:
 
 
 def _quotations(ours: ProcedureText, suspicion: Suspicion) -> Iterator[Quotation]:
-    """Ours first."""
+    """The steps in question, and then those of the first precedents."""
     cues = [] if suspicion.cue is None else [suspicion.cue]
     match suspicion.remedy:
         case Insert(before):

@@ -22,10 +22,11 @@ LEAST_SUPPORT = 4
 # With so many procedures behind a habit, in as many wordings, a breach is as likely a slip as meant.
 EVEN_SUPPORT = 5
 _CHANCE_SUPPORT = 13  # with less, an order may be the same everywhere by chance
-_RESTORING = 4
-_MOST_ASKED = 40
+_RESTORING = 4  # the weight of a habit whose later deed takes the earlier for granted
+_MOST_ASKED = 40  # procedures, for other wordings of a deed
 _EXCEPTION_IN = 10  # a habit may have one other exception in so many procedures
 _SAME_STEP = 0.75
+_EARLY_USE, _EARLY_USE_OF_A_BARE_NOUN = 1.2, 0.2  # the odds, with no other procedure to go by
 _AGAIN = re.compile(r"(?i)\b(?:fresh|more|new|another|additional|again|second|next)\b")
 
 
@@ -126,21 +127,18 @@ class Habits:
         if odds < LEAST_ODDS or not doing.outright:
             return None
         precedents = tuple(each.citation(each.row(deed)) for each in keeping)
-        place, remedy = self._place(ours, deed, keeping, latest), None
+        place = self._place(ours, deed, keeping, latest)
+        remedy: Move | Insert
         if deed in ours.first:
             row, kind = ours.row(deed), SlipKind.ORDER
-            odds, remedy = (
-                odds * min(support / _CHANCE_SUPPORT, 1) / ours.verbs_in(row),
-                Move(range(row, row + 1), place),
-            )
+            remedy = Move(range(row, row + 1), place)
+            odds = odds * min(support / _CHANCE_SUPPORT, 1) / ours.verbs_in(row)
         elif _may_do(ours, ours.row(cue), doing, keeping[:_MOST_ASKED]):
             return None
         else:
-            row, kind = place, SlipKind.MISSING
+            row, kind, remedy = place, SlipKind.MISSING, Insert(place)
         kind = SlipKind.UNMADE if _makes(deed, cue) else kind
-        return Suspicion(
-            kind, row, odds, precedents, remedy or Insert(place), against, ours.row(cue), doing.noun.words
-        )
+        return Suspicion(kind, row, odds, precedents, remedy, against, ours.row(cue), doing.noun.words)
 
     def _place(self, ours: Conduct, deed: Deed, others: Sequence[Conduct], latest: int) -> int:
         """The row before which a deed belongs: after its forerunners, and as far in as others have it."""
@@ -155,12 +153,8 @@ class Habits:
         """Others undo the deed, to the same thing or else to other things."""
         for deed, ((row, opening), closing) in ours.openings.items():
             closers = self._closers.get(deed.verb)
-            if (
-                closing
-                or not closers
-                or not opening.outright
-                or not opening.opposites().isdisjoint(elsewhere)
-            ):
+            is_left_open = opening.outright and not closing and opening.opposites().isdisjoint(elsewhere)
+            if not (is_left_open and closers):
                 continue
             # Where others do the same deed to close something, it needs no undoing.
             named = opening.deed, opening.noun.key
@@ -187,21 +181,18 @@ class Habits:
         for row, made in ours.makings():
             use = Deed("", made.noun.key)
             used = ours.row(use) if use in ours.first else row
-            if used < row and made.outright and not _AGAIN.search(ours.text.words[row].text):
-                if any(is_making(each.deed.verb) for each in ours.doings[used]):
-                    continue
-                makers = self._others(made.deed, ours)
-                others = [
-                    each for each in makers if use in each.first and each.row(made.deed) <= each.row(use)
-                ]
-                odds = (
-                    (1.2 if " " in made.noun.words else 0.2) * (1 + len(others)) / ours.verbs_in(row) ** 0.5
-                )
-                precedents = tuple(each.citation(each.row(made.deed)) for each in others)
-                move = Move(range(row, row + 1), used)
-                against = sum(use in each.first for each in makers) - len(others)
-                odds /= 1 + _EXCEPTION_IN * against / (1 + len(others))
-                yield Suspicion(SlipKind.UNMADE, row, odds, precedents, move, against, used, made.noun.words)
+            if used >= row or not made.outright or _AGAIN.search(ours.text.words[row].text):
+                continue
+            if any(is_making(each.deed.verb) for each in ours.doings[used]):
+                continue
+            users = [each for each in self._others(made.deed, ours) if use in each.first]
+            keeping = [each for each in users if each.row(made.deed) <= each.row(use)]
+            against, support = len(users) - len(keeping), 1 + len(keeping)
+            odds = _EARLY_USE if " " in made.noun.words else _EARLY_USE_OF_A_BARE_NOUN
+            odds = odds * support / ours.verbs_in(row) ** 0.5 / (1 + _EXCEPTION_IN * against / support)
+            precedents = tuple(each.citation(each.row(made.deed)) for each in keeping)
+            move = Move(range(row, row + 1), used)
+            yield Suspicion(SlipKind.UNMADE, row, odds, precedents, move, against, used, made.noun.words)
 
 
 def _restores(later: Deed, deed: Deed) -> bool:

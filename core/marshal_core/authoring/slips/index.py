@@ -23,6 +23,7 @@ from marshal_core.text.wording import step_text
 
 _LEAST_SHARED = 2
 _SAME_WORDS = 0.9
+_LIKEWISE = 3  # what each relative that breaks a habit too counts against the breach
 
 
 class SlipIndex:
@@ -85,11 +86,10 @@ class SlipIndex:
             self._habits.add(Conduct(self.texts[name], [self._doings.get(text, ()) for text in texts]))
 
     def relatives(self, name: str) -> list[Relative]:
+        """The procedures that share some steps with one, the closest first."""
         ours = self.texts[name]
-        known, others = (
-            self._aligned.get(ours, {}),
-            (self._listed[n] for n in self._index.relatives(self._numbers[name])),
-        )
+        known = self._aligned.get(ours, {})
+        others = (self._listed[number] for number in self._index.relatives(self._numbers[name]))
         self._aligned[ours] = {other: known.get(other) or Relative(ours, other) for other in others}
         return [each for each in self._aligned[ours].values() if len(each.counterparts) >= _LEAST_SHARED]
 
@@ -113,7 +113,7 @@ class SlipIndex:
         yield from other_units(ours, relatives)
         if conduct := self._habits.conducts.get(name):
             for breach in self._habits.breaches(conduct, self._callees(name), name in self._called):
-                yield breach._replace(odds=breach.odds / (1 + 3 * _doing_likewise(breach, relatives)))
+                yield breach._replace(odds=breach.odds / (1 + _LIKEWISE * _doing_likewise(breach, relatives)))
 
     def _callees(self, name: str) -> list[Conduct]:
         """Those that a procedure calls, at any remove."""

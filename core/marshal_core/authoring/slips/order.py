@@ -20,7 +20,9 @@ from marshal_core.model.slips import SlipKind
 # Authors seldom reorder a copy, so less fidelity is needed here than for a missing step.
 EVEN_FIDELITY = 1.5
 _VOTE = 2.0  # in log odds
-_FAR = 6
+_FAR = 6  # rows
+_CONTEXT = 8  # rows on either side, over which two orders are compared
+_SUCCESSIONS, _SPREAD = 0.75, 0.3  # their weights in how well an order reads
 _STRAYED = 0.2  # an author may as well have added steps of their own to the passage
 
 
@@ -43,7 +45,7 @@ class Successions:
             for symbol in dict.fromkeys(text.words[row].pattern):
                 spread += math.log(at - last.get(symbol, at - 1))
                 last[symbol] = at
-        return 0.75 * usual - 0.3 * spread
+        return _SUCCESSIONS * usual - _SPREAD * spread
 
 
 class _Witness(NamedTuple):
@@ -63,7 +65,7 @@ def misorderings(
         found.sort(key=lambda witness: -witness.odds)
         move = found[0].move
         start, middle, stop = _seams(move)
-        rows = range(max(start - 8, 0), min(stop + 8, len(ours)))
+        rows = range(max(start - _CONTEXT, 0), min(stop + _CONTEXT, len(ours)))
         mended = [
             *range(rows.start, start),
             *range(middle, stop),

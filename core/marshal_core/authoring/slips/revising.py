@@ -6,13 +6,13 @@ from msgspec import structs
 
 from marshal_core.authoring.check_cache import CheckCache
 from marshal_core.authoring.lines import Line, flattened, nested
-from marshal_core.authoring.slips.texts import digest_of
 from marshal_core.authoring.typing_buffer import TypingBuffer
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.draft import Change, Draft
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.names import Kind
 from marshal_core.model.procedures import Choice, Procedure, spans_of
+from marshal_core.model.records import short_digest
 from marshal_core.model.spans import refitted
 from marshal_core.simulation.world import World
 
@@ -73,6 +73,6 @@ class AddProcedure(Change, frozen=True):
 def _unchanged(draft: Draft, name: str, seen: str) -> Procedure:
     draft.require(Kind.PROCEDURE, name)
     procedure = draft.ontology.procedures[name]
-    if digest_of(procedure.steps) != seen:
+    if short_digest(procedure.steps) != seen:
         raise ChangeError("The procedure has changed since. Nothing was done: please look again.")
     return procedure

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
@@ -20,6 +19,7 @@ from marshal_core.model.procedures import (
     outline,
     targets_of,
 )
+from marshal_core.model.records import short_digest
 from marshal_core.text.wording import is_heading
 
 _ALERTS = (StepKind.CAUTION, StepKind.WARNING)
@@ -85,7 +85,7 @@ class ProcedureText:
 
     @cached_property
     def digest(self) -> str:
-        return digest_of(self.procedure.steps)
+        return short_digest(self.procedure.steps)
 
     @cached_property
     def _numbers(self) -> dict[Place, str]:
@@ -96,8 +96,3 @@ def _is_free(step: Step) -> bool:
     """A mined action has one argument, and says no more than the words do."""
     modelled = step.condition or any(len(link.arguments) != 1 for link in step.links)
     return not (modelled or step.kind in UNNUMBERED or step.kind is StepKind.CALL or is_heading(step))
-
-
-def digest_of(value: object) -> str:
-    """A short code for some plain values, which is the same in every process."""
-    return hashlib.sha256(repr(value).encode(errors="replace")).hexdigest()[:12]

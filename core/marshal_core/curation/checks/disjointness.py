@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Iterator
 
 from marshal_core.curation.checks.phrases import quoted, removal
@@ -16,6 +15,7 @@ from marshal_core.model.findings import Evidence, Finding, FindingKind, Resoluti
 from marshal_core.model.messages import Message, counted, first_of, names_of, say
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
+from marshal_core.model.records import short_digest
 from marshal_core.model.usage import is_in_force
 
 _MOST_RESOLUTIONS = 4
@@ -77,7 +77,7 @@ def _finding(index: AxiomIndex, subject: Ref, grounds: Grounds, others: list[str
         message,
         tuple(evidence),
         tuple(_cuts(index, subject, chain))[:_MOST_RESOLUTIONS],
-        key=hashlib.sha256(repr(chain).encode(errors="replace")).hexdigest()[:12],
+        key=short_digest(chain),
     )
 
 
