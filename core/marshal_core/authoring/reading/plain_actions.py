@@ -39,7 +39,7 @@ def is_linkable(ontology: Ontology, step: Step) -> bool:
 
 
 class PlainLinker:
-    """It holds until the lexicon's version changes."""
+    """A linker of steps to plain actions, which holds until the lexicon's version changes."""
 
     def __init__(self, lexicon: Lexicon) -> None:
         self.ontology, self.version, self._lexicon = lexicon.ontology, lexicon.version, lexicon
@@ -55,17 +55,17 @@ class PlainLinker:
 
     @cached_property
     def actions(self) -> dict[str, str]:
-        """By the keys of their spellings."""
+        """The plain actions, by the keys of their spellings."""
         return self._index(Kind.ACTION, self._takes, verb_key)
 
     @cached_property
     def things(self) -> dict[str, str]:
-        """By the keys of their spellings."""
+        """The instances, likewise."""
         return self._index(Kind.INSTANCE, self.ontology.instances, _noun_key)
 
     @cached_property
     def categories(self) -> dict[str, str]:
-        """By the keys of their spellings."""
+        """The categories, likewise."""
         return self._index(Kind.CATEGORY, self.ontology.categories, _noun_key)
 
     def prepare(self) -> bool:
@@ -98,33 +98,15 @@ class PlainLinker:
         if reading := self._bare(free):
             return reading
         links, spans, unknown, unread = list[Link](), list[Span](), list[Unknown](), list[str]()
-        spoken_of = ""
-        if tags:
-            for order in orders_in(free.text, tags):
-                action = self.actions.get(verb_key(order.lemma), "")
-                things = [spoken_of if each.is_pronoun else self._thing(each) for each in order.things]
-                things = things or [AT_HAND]
-                spoken_of = (
-                    self._topic(order) if any(not each.is_pronoun for each in order.things) else spoken_of
-                )
-                is_open = order.outright and not any(self.is_modelled(each, action) for each in order.named)
-                taken = [thing for thing in things if is_open and self._can_take(action, thing)]
-                # "Adjust the volume" and "Mix it" name no thing, but still say what is done.
-                is_vague = (
-                    is_open
-                    and not any(each.noun for each in order.things)
-                    and self._can_take(action, AT_HAND)
-                )
-                links += (Link(action, (thing,)) for thing in taken or ([AT_HAND] if is_vague else []))
-                if taken or is_vague:
-                    spans.append(Span(order.verb.start, order.verb.end, Ref(Kind.ACTION, action)))
-                if taken != things:
-                    unread.append(free.text[slice(*order.extent)])
-                    unknown += self._unknown(free.text, order, action) if order.outright else ()
-                named = ((each, self._thing(each)) for each in order.named)
-                spans += (
-                    Span(each.start, each.end, Ref(Kind.INSTANCE, name)) for each, name in named if name
-                )
+        orders = orders_in(free.text, tags) if tags else ()
+        for order, things in self._with_things(orders):
+            action = self.actions.get(verb_key(order.lemma), "")
+            taken = self._taken(order, action, things)
+            links += (Link(action, (thing,)) for thing in taken)
+            spans += self._spans(order, action if taken else "")
+            if taken != things:
+                unread.append(free.text[slice(*order.extent)])
+                unknown += self._unknown(order, action)
         step = structs.replace(
             free,
             kind=StepKind.ACTION,
@@ -134,27 +116,51 @@ class PlainLinker:
         )
         return Reading(step if links else free, _apart(spans), tuple(dict.fromkeys(unknown)))
 
-    def is_modelled(self, named: Named, action: str) -> bool:
-        """Whether the words may mean what the action cannot take, so that its link would hide a change."""
-        allowed = self._takes.get(action)
-        return bool(allowed and named.noun and self.names_outside(named.noun.words, allowed))
-
     def names_outside(self, words: str, categories: tuple[str, ...]) -> bool:
         """Whether the words may mean an instance that is under none of the categories."""
         nouns = self._lexicon.nouns
         meant = nouns.described(name_stems(words))
         return nouns.within(meant, categories) != meant
 
+    def _with_things(self, orders: Iterable[Order]) -> Iterator[tuple[Order, list[str]]]:
+        """Each order with the instances that it acts on, and "" for each thing that is not known."""
+        topic = ""
+        for order in orders:
+            things = [topic if each.is_pronoun else self._thing(each) for each in order.things]
+            yield order, things or [AT_HAND]
+            if not all(each.is_pronoun for each in order.things):
+                topic = self._topic(order)
+
+    def _taken(self, order: Order, action: str, things: list[str]) -> list[str]:
+        """The things with which an order is linked to its action."""
+        if not order.outright or any(self._is_modelled(each, action) for each in order.named):
+            return []
+        taken = [thing for thing in things if self._can_take(action, thing)]
+        if taken or any(each.noun for each in order.things):
+            return taken
+        # "Adjust the volume" and "Mix it" name no thing, but still say what is done.
+        return [AT_HAND] if self._can_take(action, AT_HAND) else []
+
+    def _is_modelled(self, named: Named, action: str) -> bool:
+        """Whether the words may mean what the action cannot take, so that its link would hide a change."""
+        allowed = self._takes.get(action)
+        return bool(allowed and named.noun and self.names_outside(named.noun.words, allowed))
+
+    def _spans(self, order: Order, action: str) -> Iterator[Span]:
+        if action:
+            yield Span(order.verb.start, order.verb.end, Ref(Kind.ACTION, action))
+        for each in order.named:
+            if name := self._thing(each):
+                yield Span(each.start, each.end, Ref(Kind.INSTANCE, name))
+
     def _bare(self, free: Step) -> Reading | None:
-        """As "Remove the battery." is, whose every word is the action's or its thing's."""
+        """The reading of a step such as "Remove the battery.", which is only an action and its thing."""
         words = free.text.strip().removesuffix(".").split(" ", 2)
         for count in range(len(words) - 1, 0, -1):
             verb, rest = " ".join(words[:count]), " ".join(words[count:])
-            action = self.actions.get(verb_key(verb), "") if verb.replace(" ", "").isalpha() else ""
-            is_bare = (
-                action and verb.lower() in self._spelled(Ref(Kind.ACTION, action)) and is_whole_name(rest)
-            )
-            if is_bare and self._can_take(action, thing := self.things.get(_noun_key(rest), "")):
+            action = self._action_spelled(verb)
+            thing = self.things.get(_noun_key(rest), "") if action and is_whole_name(rest) else ""
+            if self._can_take(action, thing):
                 start, end = free.text.index(verb), free.text.rindex(rest) + len(rest)
                 name = rest[4:] if rest.lower().startswith("the ") else rest
                 step = structs.replace(free, kind=StepKind.ACTION, links=(Link(action, (thing,)),))
@@ -165,6 +171,11 @@ class PlainLinker:
                 return Reading(step, spans)
         return None
 
+    def _action_spelled(self, verb: str) -> str:
+        """The action that has just these words as a spelling, or ""."""
+        action = self.actions.get(verb_key(verb), "") if verb.replace(" ", "").isalpha() else ""
+        return action if action and verb.lower() in self._spelled(Ref(Kind.ACTION, action)) else ""
+
     def _thing(self, named: Named) -> str:
         return self.things.get(named.noun.key, "") if named.noun else ""
 
@@ -174,13 +185,18 @@ class PlainLinker:
             [self._thing(n) for n in order.named if n.role is r] for r in (Role.THING, Role.PLACE)
         )
         is_tool = self.ontology.is_a(things[0], [self.categories.get(TOOL, TOOL)])
-        return "" if things[1:] else places[0] if is_tool and places else things[0]
+        if len(things) > 1:
+            return ""
+        return places[0] if is_tool and places else things[0]
 
     def _can_take(self, action: str, thing: str) -> bool:
         known = action in self._takes and thing in self.ontology.instances
         return known and self.ontology.is_a(thing, self._takes[action])
 
-    def _unknown(self, text: str, order: Order, action: str) -> Iterator[Unknown]:
+    def _unknown(self, order: Order, action: str) -> Iterator[Unknown]:
+        """The words of an outright order that the ontology lacks."""
+        if not order.outright:
+            return
         if not action:
             yield Unknown(order.verb.start, order.verb.end, order.lemma, Kind.ACTION, gap=0)
         for each in order.things:
@@ -189,7 +205,7 @@ class PlainLinker:
                 yield Unknown(each.start, each.end, each.noun.words, Kind.INSTANCE, *slot)
 
     def _index(self, kind: Kind, names: Iterable[str], key_of: Callable[[str], str]) -> dict[str, str]:
-        """Words that two terms share name neither."""
+        """Some names by their keys. Words that two terms share name neither."""
         meant: dict[str, set[str]] = defaultdict(set)
         for name in names:
             for spelling in self._spelled(Ref(kind, name)):

@@ -46,12 +46,11 @@ def learnable(ontology: Ontology) -> set[str]:
 
 
 def verdict_on(ontology: Ontology, rule: ProposedRule) -> Verdict | None:
-    """It is accepted for as long as its action has the need, whatever was decided."""
+    """The verdict on a rule. It is accepted for as long as its action has the need, whatever was decided."""
     requirement = rule.requirement
     needs = conjuncts(ontology.actions[requirement.needer.action].precondition)
-    if (name := _predicate_of(ontology, requirement.condition)) and _need(
-        ontology, requirement, name
-    ) in needs:
+    name = _predicate_of(ontology, requirement.condition)
+    if name and _need(ontology, requirement, name) in needs:
         return Verdict.ACCEPTED
     decision = ontology.decisions.get(_topic(requirement))
     return decision.verdict if decision else None
@@ -72,7 +71,7 @@ def declining(rules: Iterable[ProposedRule], dismissal: Decision) -> list[Change
 
 
 def accepting(ontology: Ontology, rules: Iterable[ProposedRule], decision: Decision) -> list[Change]:
-    """Pass them to one `History.do`. No step changes. Rules with one condition share its predicate."""
+    """The changes that require some rules. No step changes. Rules with one condition share its predicate."""
     after, changes = ontology.overlay(), list[Change]()
     for rule in rules:
         for change in _changes(after, rule, decision):
@@ -93,7 +92,7 @@ def reopening(ontology: Ontology, rule: ProposedRule) -> list[Change]:
 
 
 def _changes(ontology: Ontology, rule: ProposedRule, decision: Decision) -> Iterator[Change]:
-    """Each must be made before the next is asked for."""
+    """The changes that require a rule. Each must be made before the next is asked for."""
     requirement, words = rule.requirement, rule.predicate_words
     condition, needer = requirement.condition, requirement.needer.action
     if not (name := _predicate_of(ontology, condition)):
@@ -135,7 +134,10 @@ def _predicate_of(ontology: Ontology, condition: Condition) -> str:
 
 
 def _results(ontology: Ontology, condition: Condition, name: str) -> Iterator[tuple[str, Term]]:
-    """PDDL deletes before it adds, so a lack is begun only where the same step does not end it."""
+    """Each changer with its result.
+
+    PDDL deletes before it adds, so a lack is begun only where the same step does not end it.
+    """
     yield from ((use.action, _holding(ontology, condition, name, use)) for use in condition.makers)
     for use in condition.breakers:
         result = denial(_holding(ontology, condition, name, use))
@@ -153,7 +155,7 @@ def _need(ontology: Ontology, requirement: Requirement, name: str) -> Formula:
 
 
 def _holding(ontology: Ontology, condition: Condition, name: str, use: Use) -> Formula:
-    """Of a condition that holds at first, the predicate says the lack, so that new things need no fact."""
+    """That a condition holds. If it does at first, the predicate is its lack: new things need no fact."""
     atom = Atom(name, _terms(ontology, use))
     return denial(atom) if condition.holds_at_first else atom
 

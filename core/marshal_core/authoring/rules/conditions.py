@@ -19,6 +19,7 @@ from marshal_core.authoring.rules.traces import Traces
 
 MOST_CHANGERS = 12
 MOST_TRIALS = 150  # sets of changers that are tried for each first breaker
+_MOST_GAPS = 20  # between two like changes, in which the missing changer is looked for
 _BREAKS, _MAKES = 0, 1  # in the order in which one step does them
 
 Numbers = NDArray[np.intp]
@@ -30,7 +31,8 @@ def own_requirements(traces: Traces, count: int, leeway: float) -> Iterator[Requ
     """Those about `count` things that some steps meet, and at most the share `leeway` of the doings break."""
     histories = _Histories(traces, count)
     found = dict.fromkeys(each for use in histories.frequent for each in histories.taking_turns(use))
-    found |= dict.fromkeys(frozenset([2 * use + _MAKES]) for use in histories.frequent if count)
+    if count:
+        found |= dict.fromkeys(frozenset([2 * use + _MAKES]) for use in histories.frequent)
     for changers in found:
         yield from histories.requirements(changers, leeway)
 
@@ -75,9 +77,10 @@ class _Histories:
         for _ in range(MOST_TRIALS):
             if not queue:
                 break
-            if any(each <= queue[0] for each in found):
-                queue.popleft()
-            elif (missing := self._missing(changers := queue.popleft())) is None:
+            changers = queue.popleft()
+            if any(each <= changers for each in found):
+                continue
+            if (missing := self._missing(changers)) is None:
                 found.append(changers)
             elif len(changers) < MOST_CHANGERS:
                 larger = [changers | {each} for each in sorted(missing) if each ^ 1 not in changers]
@@ -116,7 +119,7 @@ class _Histories:
             (before % 2 == after % 2) & (self._start[before // 2] == self._start[after // 2])
         )
         if len(twice):
-            nearest = twice[np.argsort(after[twice] - before[twice], kind="stable")[:20]]
+            nearest = twice[np.argsort(after[twice] - before[twice], kind="stable")[:_MOST_GAPS]]
             return min((self._between(before[at] + 1, after[at]) for at in nearest), key=len)
         firsts = self._firsts(changes)
         broken, made = (firsts[firsts % 2 == way] for way in (_BREAKS, _MAKES))

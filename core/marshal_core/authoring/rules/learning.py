@@ -55,18 +55,18 @@ def _of_plain_actions(traces: Traces) -> Iterator[ProposedRule]:
 
 def _of_others(traces: Traces) -> Iterator[ProposedRule]:
     """The surest come first: that a breaker needs what it ends, then other needs of what takes turns."""
-    tiers: list[list[_Candidate]] = [[], [], []]
+    ending, taking_turns, lasting = tiers = [list[_Candidate]() for _ in range(3)]
     for count in range(_MOST_THINGS + 1):
         for requirement in own_requirements(traces, count, 0):
             replay, breakers = traces.replay(requirement), requirement.condition.breakers
             mistakes = {2 * at for at in replay.omissions} | {2 * at + 1 for at in replay.swaps}
-            tier = 0 if requirement.needer in breakers else 1 if breakers else 2
-            tiers[tier].append(_Candidate(len(mistakes), replay, mistakes))
+            tier = ending if requirement.needer in breakers else taking_turns if breakers else lasting
+            tier.append(_Candidate(len(mistakes), replay, mistakes))
     return _covering(traces, tiers)
 
 
 def _covering(traces: Traces, tiers: Sequence[Sequence[_Candidate]]) -> Iterator[ProposedRule]:
-    """A rule's score shrinks by the share of its mistakes that earlier rules guard against already."""
+    """The rules, best first. A score shrinks by the share of its mistakes that are guarded against."""
     guarded = set[int]()
     for candidates in tiers:
         queue = sorted((-each.score, at) for at, each in enumerate(candidates))

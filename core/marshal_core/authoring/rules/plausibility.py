@@ -35,6 +35,8 @@ _PARTS_OF_SOURCES = frozenset(english.stems("connector cable cord plug lead pack
 _USED = re.compile(r"(?i)\bus(?:e|ing) ([^,.]{1,40}?)(?= to |[,.])")
 # What each multiplies a score by.
 _SAFETY, _LASTING, _NAMED, _PEERS, _GENERAL = 8, 4, 3, 0.25, 0.9
+# The powers to which these count.
+_SUPPORT, _AGREEMENT, _SAFE_DISTANCE = 0.8, 4, 0.3
 
 
 class Plausibility:
@@ -68,13 +70,13 @@ class Plausibility:
         score *= 1 if thing else _GENERAL
         # Such steps are worded alike on purpose, and the exceptions are what a person most wants to see.
         if self._makes_safe(maker, subject):
-            return float(score * _SAFETY * len(pairs) ** 0.8 / distance**0.3)
-        score *= (len(replay.support) / (len(replay.support) + len(replay.exceptions))) ** 4
+            return float(score * _SAFETY * len(pairs) ** _SUPPORT / distance**_SAFE_DISTANCE)
+        score *= (len(replay.support) / (len(replay.support) + len(replay.exceptions))) ** _AGREEMENT
         wordings = min(
             len({first.text or first for first, _, _ in pairs}),
             len({then.text or then for _, then, _ in pairs}),
         )
-        score *= wordings**0.8 * math.log(len(pairs)) * self._familiarity(maker)
+        score *= wordings**_SUPPORT * math.log(len(pairs)) * self._familiarity(maker)
         # A deed that most procedures have comes before many others by chance.
         rarity = math.log(1 + self._procedures / len(self._doers[maker, subject or AT_HAND]))
         named = fmean(self._names(first.text, then.link.arguments[0]) for first, then, _ in pairs)
@@ -101,9 +103,8 @@ class Plausibility:
         return is_cut or (self._verb(action) in _ISOLATING and thing != AT_HAND)
 
     def _names(self, text: str, thing: str) -> bool:
-        return thing != AT_HAND and set(self._stems(term_text(self._ontology, thing))) <= set(
-            self._stems(text)
-        )
+        words = self._stems(term_text(self._ontology, thing))
+        return thing != AT_HAND and set(words).issubset(self._stems(text))
 
     def _verb(self, action: str) -> str:
         return verb_key(display(self._ontology, Ref(Kind.ACTION, action)))

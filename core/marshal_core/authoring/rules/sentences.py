@@ -45,7 +45,9 @@ def predicate_words(ontology: Ontology, condition: Condition) -> str:
 
 def definition(ontology: Ontology, condition: Condition) -> str:
     """What its predicate means."""
-    begins, ends = (condition.makers, condition.breakers)[:: -1 if condition.holds_at_first else 1]
+    begins, ends = condition.makers, condition.breakers
+    if condition.holds_at_first:
+        begins, ends = ends, begins
     until = f" until {_quoted(ontology, ends)}" if ends else " on"
     return f"Learned from the library. It holds from {_quoted(ontology, begins)}{until}."
 

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from marshal_core.authoring.rules.proposal import Requirement, Sighting, Things
+from marshal_core.authoring.rules.proposal import Requirement, Sighting, Things, Use
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Link, Place, Step, StepKind, sole_link
 from marshal_core.simulation.simulator import MOST_CALLS, MOST_STEPS
@@ -48,21 +48,16 @@ class Traces:
     def __init__(self, ontology: Ontology, actions: Collection[str]) -> None:
         self.ontology, self.actions = ontology, actions
         self.events, self.spans = list[Event](), list[range]()
-        if actions:
+        if actions:  # A large library takes long to unpack.
             for name in sorted(ontology.procedures):
-                for way in dict.fromkeys(
-                    self._way(name, untaken) for untaken in (StepKind.ELSE, StepKind.IF)
-                ):
-                    start, trace = len(self.events), len(self.spans)
-                    self.events += (Event(name, trace, *each) for each in way if each[1].target in actions)
-                    self.spans.append(range(start, len(self.events)))
+                self._add_traces(name)
         self.doings: dict[str | Link, list[int]] = defaultdict(list)  # by the action, and by the whole link
         for at, event in enumerate(self.events):
             self.doings[event.link.target].append(at)
             self.doings[event.link].append(at)
 
     def replay(self, requirement: Requirement) -> Replay:
-        """Only a procedure in which some step brings the condition about is support."""
+        """How a requirement fares. Its support is only where a step brings the condition about."""
         condition, needer, only = requirement
         states: dict[tuple[int, Things], _State] = {}
         needed: dict[tuple[int, Things], int] = {}
@@ -81,17 +76,16 @@ class Traces:
                     broken.setdefault(name, (at, cause))
                 elif cause is not None:
                     kept.setdefault(name, (at, cause))
-                    if is_sole and self.events[cause].place != place:
-                        omissions.add(cause)
-                        swaps.update([cause] if cause == at - 1 else [])
-            for use in condition.breakers:
-                if use.action == link.target:
-                    states[key := (trace, use.things(link))] = _State(False, at)
-                    swaps.update([at - 1] if needed.get(key) == at - 1 else [])
-            for use in condition.makers:
-                if use.action == link.target:
-                    key = trace, use.things(link)
-                    states[key] = _State(True, at, not state(key).holds)
+                if is_sole and cause is not None and self.events[cause].place != place:
+                    omissions.add(cause)
+                    if cause == at - 1:
+                        swaps.add(cause)
+            for things in _changed(condition.breakers, link):
+                states[trace, things] = _State(False, at)
+                if needed.get((trace, things)) == at - 1:
+                    swaps.add(at - 1)
+            for things in _changed(condition.makers, link):
+                states[trace, things] = _State(True, at, not state((trace, things)).holds)
         support = [pair for name, pair in kept.items() if name not in broken]
         return Replay(requirement, support, list(broken.values()), omissions, swaps)
 
@@ -108,12 +102,18 @@ class Traces:
         spans = [self.spans[trace] for trace in {self.events[at].trace for at in needs}]
         for use in (*condition.makers, *condition.breakers):
             doings = self.doings[Link(use.action, named) if named and use.terms == (0,) else use.action]
-            if doings:
-                for span in spans:
-                    found.update(doings[bisect_left(doings, span.start) : bisect_left(doings, span.stop)])
+            for span in spans:
+                found.update(doings[bisect_left(doings, span.start) : bisect_left(doings, span.stop)])
         return sorted(found)
 
+    def _add_traces(self, name: str) -> None:
+        for way in dict.fromkeys(self._way(name, untaken) for untaken in (StepKind.ELSE, StepKind.IF)):
+            start, trace = len(self.events), len(self.spans)
+            self.events += (Event(name, trace, *each) for each in way if each[1].target in self.actions)
+            self.spans.append(range(start, len(self.events)))
+
     def _way(self, name: str, untaken: StepKind) -> tuple[tuple[Place, Link, str], ...]:
+        """The links of a procedure, each with its place and its words, past the branches of one kind."""
         procedure = self.ontology.procedures[name]
         steps = islice(self._steps(procedure.steps, (), untaken, (name,)), 2 * MOST_STEPS)
         return tuple(
@@ -130,13 +130,11 @@ class Traces:
         for index, step in enumerate(steps):
             if step.kind is untaken:
                 continue
-            yield (place := above if calls[1:] else (*above, index)), step
+            place = above if len(calls) > 1 else (*above, index)
+            yield place, step
             name = sole_link(step).target if step.kind is StepKind.CALL else ""
-            if (
-                (callee := self.ontology.procedures.get(name))
-                and name not in calls
-                and len(calls) < MOST_CALLS
-            ):
+            callee = self.ontology.procedures.get(name)
+            if callee and name not in calls and len(calls) < MOST_CALLS:
                 yield from self._steps(callee.steps, place, untaken, (*calls, name))
             yield from self._steps(step.children, place, untaken, calls)
 
@@ -145,3 +143,8 @@ class Traces:
         action, instances = self.ontology.actions.get(link.target), self.ontology.instances
         has_all = action is not None and len(action.parameters) == len(link.arguments)
         return has_all and all(argument in instances for argument in link.arguments)
+
+
+def _changed(changers: Sequence[Use], link: Link) -> list[Things]:
+    """The things of which a link changes a condition, as one of these makers or breakers."""
+    return [use.things(link) for use in changers if use.action == link.target]
