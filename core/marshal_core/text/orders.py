@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect
+from functools import lru_cache
 from typing import NamedTuple
 
 from marshal_core.text import english
@@ -65,13 +67,19 @@ class Order(NamedTuple):
         return min(start for start, _ in parts), max(end for _, end in parts)
 
 
-def orders_in(text: str, tags: Tags) -> list[Order]:
+def orders_in(text: str, tags: Tags) -> tuple[Order, ...]:
     """The orders of a text, in its order. A purpose, a manner or a prohibition is none."""
-    verbs = [verb for verb in tags.verbs if _is_an_order(text, verb)]
+    return _orders(text, tags.verbs)
+
+
+@lru_cache(maxsize=1 << 14)  # Mining, linking and the search for slips each ask for them.
+def _orders(text: str, tagged: tuple[Verb, ...]) -> tuple[Order, ...]:
+    verbs = [verb for verb in tagged if _is_an_order(text, verb)]
     ends = [0, *(found.end() for found in _SENTENCE_END.finditer(text)), len(text)] if verbs else []
     orders = []
     for verb in verbs:
-        start, end = max(e for e in ends if e <= verb.start), min(e for e in ends if e > verb.start)
+        number = bisect(ends, verb.start)
+        start, end = ends[number - 1], ends[number]
         sentence, before = text[start:end], text[start : verb.start]
         fellows = [other for other in verbs if start <= other.start < end]
         choices = [other.start for other in fellows] + [thing.start for thing in verb.things[1:]]
@@ -82,7 +90,7 @@ def orders_in(text: str, tags: Tags) -> list[Order]:
         named = tuple(_named(text, phrase) for phrase in phrases)
         is_vague = stem(verb.lemma.partition(" ")[0]) in _REPEATING
         orders.append(Order(verb, _lemma(verb), named, not (is_hedged or is_choice or is_vague)))
-    return orders
+    return tuple(orders)
 
 
 def _is_an_order(text: str, verb: Verb) -> bool:

@@ -24,6 +24,7 @@ _PIECE = re.compile(
 )
 # Brackets with a number or a single word may tell one thing from another: "cover (left)".
 _ASIDE = re.compile(r"\s*[(\[][^)\]\d ]* [^)\]\d]*[)\]]|[™®]|(?<=\w)['’]s\b")
+_PLURAL = re.compile(r"(?i)(?:(?<=sh)|(?<=ch)|(?<=ss)|(?<=x)|(?<=rus)|(?<=lens))es$|(?<![siu])(?<!len)s$")
 _PORTIONS = frozenset(english.stems("volume aliquot piece drop"))
 # Before a noun, these say how many, or which in this step, and never which kind.
 _COUNTING = _PORTIONS.union(
@@ -35,6 +36,7 @@ _COUNTING = _PORTIONS.union(
     ),
 )
 _WITHIN_NAMES = english.PARTICLES | {"a", "first", "overnight", "through", "of", "the", "well", "can"}
+_ENDING_NAMES = (english.FUNCTION_WORDS - _WITHIN_NAMES) | {",", ";", ":"}
 _NO_NOUNS = english.FUNCTION_WORDS - {"well", "can"}
 # To lift the edge of a board is to lift the board.
 _SIDES = {
@@ -51,6 +53,7 @@ _SIDES = {
     "centre",
     "portion",
 }
+_PARTS = _SIDES | {"tip", "part", "surface", "face", "perimeter"}  # which, alone, are things too
 # These head phrases that look like things, and are times, manners or parts of the document.
 _NO_THINGS = frozenset(
     english.stems(
@@ -99,7 +102,7 @@ def noun_of(phrase: str) -> Noun | None:
     said = pieces = list(takewhile(_is_in_a_name, _without_counts(pieces)))
     if "of" in said:
         part, whole = said[: said.index("of")], said[said.index("of") + 1 :]
-        if part and singular(part[-1].lower()) in _SIDES | {"tip", "part", "surface", "face", "perimeter"}:
+        if part and singular(part[-1].lower()) in _PARTS:
             return noun_of(" ".join(whole))
         whole = _without_counts(whole)
         said, pieces = [*part, "of", *whole], [*whole, *part]  # "the lid of the box" is the box lid
@@ -135,24 +138,17 @@ def singular(word: str) -> str:
     """A noun without its plural ending. An abbreviation such as PBS has none."""
     if len(word) < 4 or (word.isupper() and len(word) < 6):
         return word
-    return (
-        re.sub(r"(?i)(?<=..)ies$", "y", word, count=1) if word.lower().endswith("ies") else _without_s(word)
-    )
-
-
-def _without_s(word: str) -> str:
-    return re.sub(
-        r"(?i)(?:(?<=sh)|(?<=ch)|(?<=ss)|(?<=x)|(?<=rus)|(?<=lens))es$|(?<![siu])(?<!len)s$", "", word
-    )
+    if word.lower().endswith("ies"):
+        return re.sub(r"(?i)(?<=..)ies$", "y", word)
+    return _PLURAL.sub("", word)
 
 
 def _spaced(found: re.Match[str]) -> str:
-    unit = found["unit"]
-    return (
-        f"{found['number']}{' ' * ((unit.isalpha() and unit not in 'xX') or '/' in unit)}{unit}"
-        if unit
-        else found[0]
-    )
+    """A piece of a name, with any measure spaced as "5 ml", "70%" and "10X" are."""
+    if not (unit := found["unit"]):
+        return found[0]
+    space = " " if "/" in unit or (unit.isalpha() and unit not in "xX") else ""
+    return f"{found['number']}{space}{unit}"
 
 
 def _without_counts(pieces: list[str]) -> list[str]:
@@ -167,8 +163,7 @@ def _without_counts(pieces: list[str]) -> list[str]:
 
 
 def _is_in_a_name(piece: str) -> bool:
-    is_function = piece.islower() and piece in english.FUNCTION_WORDS - _WITHIN_NAMES
-    return piece not in ",;:" and not is_function
+    return piece not in _ENDING_NAMES
 
 
 def _is_serial(piece: str) -> bool:

@@ -50,7 +50,7 @@ class Coverage(NamedTuple):
 
 
 class Acceptance(NamedTuple):
-    """Pass `changes` to one `History.do`. `approved` are the procedures of which it begins a draft."""
+    """The `changes` for one `History.do`, and the `approved` procedures of which they begin a draft."""
 
     changes: tuple[Change, ...]
     coverage: Coverage
@@ -58,7 +58,7 @@ class Acceptance(NamedTuple):
 
 
 def acceptance(ontology: Ontology, proposal: Proposal, tagger: Tagger, dismissal: Decision) -> Acceptance:
-    """No step's words or values change. `dismissal` is recorded for each dropped term."""
+    """What accepting a proposal does. No words or values change. A dropped term gets the `dismissal`."""
     changes = [*_TermWriter(ontology, proposal).changes(), *_decisions(ontology, proposal, dismissal)]
     after = ontology.overlay()
     perform(after, changes)
@@ -71,7 +71,7 @@ def acceptance(ontology: Ontology, proposal: Proposal, tagger: Tagger, dismissal
 
 
 def coverage(procedures: Iterable[Procedure]) -> Coverage:
-    """An instruction is any step but a remark or a heading."""
+    """How many instructions are linked. An instruction is any step but a remark or a heading."""
     steps = (step for procedure in procedures for _, step in outline(procedure.steps))
     kinds = [step.kind for step in steps if step.kind not in REMARKS and not is_heading(step)]
     return Coverage(kinds.count(StepKind.ACTION), len(kinds))
@@ -105,7 +105,7 @@ class _TermWriter:
         self._ontology, self._kept = ontology, proposal.kept
         self._allowed = taken_by_plain_actions(ontology)
         names = chain(ontology.categories, ontology.instances, ontology.actions, ontology.predicates)
-        (self._root,) = self._allowed or (ITEM,)
+        self._root = self._allowed[0] if self._allowed else ITEM
         self._taken = {self._root, AT_HAND, *map(str.lower, names)}
         known = PlainLinker(Lexicon(ontology)).categories
         fitting = {

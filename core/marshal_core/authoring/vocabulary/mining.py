@@ -37,8 +37,9 @@ ITEM, MATERIAL, PLACE = "item", "material", "place"
 MINED_ITEM = "mined_item"
 _FEWEST_MEMBERS = 3
 _MOST_EXAMPLES = 4
-_SECONDS_BETWEEN = 1.0  # proposals, while the steps are being read
-_WAITING = 10  # times as long as the last one took to make, at least
+_LINE = 60  # characters
+# While steps are being read, a proposal waits so many seconds, and so many times as long as the last took.
+_SECONDS_BETWEEN, _WAITING = 1.0, 10
 
 
 def mine(ontology: Ontology, tagger: Tagger) -> Proposal:
@@ -71,7 +72,7 @@ def linkable_steps(ontology: Ontology) -> dict[str, list[tuple[str, Place]]]:
 
 
 def taken_by_plain_actions(ontology: Ontology) -> tuple[str, ...]:
-    """Beside modelled actions, plain ones take only mined things, and so never stand in for one of them."""
+    """The categories that plain actions take. Beside modelled actions, that is only the mined things."""
     return () if all(map(is_plain, ontology.actions.values())) else (MINED_ITEM,)
 
 
@@ -120,13 +121,13 @@ class _Miner:
                 tally.is_sure |= (
                     order.outright and bool(verb.phrases) and verb.lemma.startswith(verb.words.lower())
                 )
-            for key, each in {n.noun.key: n for order in orders for n in order.named if n.noun}.items():
-                if each.noun:
-                    tally = self._things[key]
-                    tally.add(each.noun.words, Example(*places[0], text, each.start, each.end), len(places))
-                    tally.head = min(tally.head or each.noun.head, each.noun.head, key=lambda h: (len(h), h))
-                    tally.ways[_way(each)] += len(places)
-                    tally.is_sure |= each.role is Role.THING
+            things = {n.noun.key: (n, n.noun) for order in orders for n in order.named if n.noun}
+            for key, (named, noun) in things.items():
+                tally = self._things[key]
+                tally.add(noun.words, Example(*places[0], text, named.start, named.end), len(places))
+                tally.head = min(tally.head or noun.head, noun.head, key=lambda head: (len(head), head))
+                tally.ways[_way(named)] += len(places)
+                tally.is_sure |= named.role is Role.THING
             self._usage.add(verbs)
 
     def proposal(self, tagger: Tagger | None) -> Proposal:
@@ -155,9 +156,8 @@ class _Miner:
             by_head[tally.head].update(tally.ways)
         new = [tally.variant(key) for key, tally in self._things.items() if key not in self._known.things]
         new = [v for v in new if not (allowed and self._known.names_outside(v.spellings[0], allowed))]
-        for group in misspellings(
-            sorted(new, key=lambda variant: (-variant.uses, variant.key)), Kind.INSTANCE
-        ):
+        new.sort(key=lambda variant: (-variant.uses, variant.key))
+        for group in misspellings(new, Kind.INSTANCE):
             tally = self._things[group[0].key]
             ways = by_head[tally.head]
             is_sure = sum(variant.uses for variant in group) > 1 or tally.is_sure
@@ -185,9 +185,9 @@ class _Miner:
                 yield Term(Kind.CATEGORY, label, variants, self._fate(Kind.CATEGORY, variants, True), above)
 
     def _fate(self, kind: Kind, variants: Sequence[Variant], is_sure: bool) -> Fate:
-        return (
-            Fate.DROPPED if self._was_dropped(kind, variants[0].key) else Fate.KEPT if is_sure else Fate.RARE
-        )
+        if self._was_dropped(kind, variants[0].key):
+            return Fate.DROPPED
+        return Fate.KEPT if is_sure else Fate.RARE
 
     def _was_dropped(self, kind: Kind, key: str) -> bool:
         return bool(self._ontology.decisions) and dropping(kind, key) in self._ontology.decisions
@@ -201,7 +201,9 @@ def _is_a_verb(order: Order) -> bool:
 def _way(named: Named) -> str:
     if named.is_measured:
         return MATERIAL
-    return TOOL if named.role is Role.TOOL else PLACE if named.preposition in ("in", "into", "at") else ITEM
+    if named.role is Role.TOOL:
+        return TOOL
+    return PLACE if named.preposition in ("in", "into", "at") else ITEM
 
 
 def _group(ways: Counter[str]) -> str:
@@ -220,4 +222,4 @@ def _label(variant: Variant) -> str:
 
 def _clarity(example: Example) -> tuple[int, str]:
     """A step of about one line shows a term best."""
-    return abs(len(example.text) - 60), example.text
+    return abs(len(example.text) - _LINE), example.text

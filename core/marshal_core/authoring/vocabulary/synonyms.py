@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from itertools import combinations
 
 import numpy as np
@@ -18,6 +18,7 @@ from marshal_core.text.encoder import Encoder
 from marshal_core.text.meaning import Meanings
 from marshal_core.text.orders import Order
 from marshal_core.text.tagging.tags import Role
+from marshal_core.text.terms import singular
 
 # Abbreviations and serials are told apart by just such letters as a slip changes: ATP and APT, II and III.
 _LONG_WORD = re.compile(r"\b[A-Za-z][a-z]{5,}\b")
@@ -25,6 +26,7 @@ _LONG_WORD = re.compile(r"\b[A-Za-z][a-z]{5,}\b")
 _RELATED, _SAME_DEED, _SURELY_THE_SAME = 0.5, 0.83, 0.9
 _USED_AT_ALL, _USED_ALIKE, _SAME_TOPIC, _SAME_WORDS = 0.3, 0.55, 0.6, 0.85
 _MOST_COMPARED = 300  # verbs
+_SIDE_BY_SIDE = 0.05  # of the rarer verb's steps
 
 
 class Usage:
@@ -53,7 +55,7 @@ class Usage:
     def contrasts(self, one: str, other: str) -> bool:
         """Whether authors tell them apart, as in "Vortex, and then shake"."""
         together = self._together[frozenset((one, other))]
-        return 20 * together > min(self._steps[one], self._steps[other])
+        return together > _SIDE_BY_SIDE * min(self._steps[one], self._steps[other])
 
 
 def misspellings(variants: Sequence[Variant], kind: Kind) -> list[list[Variant]]:
@@ -63,23 +65,28 @@ def misspellings(variants: Sequence[Variant], kind: Kind) -> list[list[Variant]]
     sulfate is no sulfite, and a blot no bolt.
     """
     groups: dict[str, list[Variant]] = {}
+    spellings = " ".join(spelling for variant in variants for spelling in variant.spellings)
+    used = {singular(word).lower() for word in set(re.findall("[A-Za-z]+", spellings))}
     for variant in variants:
-        meant = (key_of(kind, words) for words in _mended(variant.spellings[0]))
+        meant = (key_of(kind, words) for words in _mended(variant.spellings[0], used))
         groups.setdefault(next(filter(groups.__contains__, meant), variant.key), []).append(variant)
     return list(groups.values())
 
 
-def _mended(spelling: str) -> Iterator[str]:
+def _mended(spelling: str, used: Container[str]) -> Iterator[str]:
+    """The spelling with a slip mended, in each way that gives a word that is used."""
     for found in _LONG_WORD.finditer(spelling):
-        if not is_english(word := found[0]):
-            for at in range(1, len(word)):
-                swapped = word[:at] + word[at + 1 : at + 2] + word[at] + word[at + 2 :]
-                doubled = (
-                    word[:at] + word[at + 1 :] if word[at] == word[at - 1] else word[: at + 1] + word[at:]
-                )
-                yield from (
-                    spelling[: found.start()] + each + spelling[found.end() :] for each in (swapped, doubled)
-                )
+        if not is_english(found[0]):
+            meant = (word for word in _slips(found[0]) if singular(word).lower() in used)
+            yield from (spelling[: found.start()] + word + spelling[found.end() :] for word in meant)
+
+
+def _slips(word: str) -> Iterator[str]:
+    """The word with two letters swapped, or with a letter doubled or made single."""
+    for at in range(1, len(word)):
+        head, letter, tail = word[:at], word[at], word[at + 1 :]
+        yield head + tail[:1] + letter + tail[1:]
+        yield head + tail if head.endswith(letter) else head + 2 * letter + tail
 
 
 def synonymous_verbs(verbs: Sequence[Variant], usage: Usage, encoder: Encoder | None) -> list[list[Variant]]:
@@ -127,10 +134,8 @@ class _VerbLikeness:
 
     def agree(self, a: int, b: int) -> bool:
         """Whether nothing sets the two against each other."""
-        if (
-            are_opposed(self._lemmas[a], self._lemmas[b])
-            or self._opposites[self._senses[a]] == self._senses[b]
-        ):
+        has_opposite_sense = self._opposites[self._senses[a]] == self._senses[b]
+        if has_opposite_sense or are_opposed(self._lemmas[a], self._lemmas[b]):
             return False
         return self.share_a_verb(a, b) or not self._usage.contrasts(self._keys[a], self._keys[b])
 
@@ -152,12 +157,12 @@ class _VerbLikeness:
 
 def are_opposed(one: str, other: str) -> bool:
     """Whether their forms alone oppose two verbs: "screw" and "unscrew", or "turn on" and "turn off"."""
-    (verb, *particles), (other_verb, *other_particles) = (
-        one.replace("-", "").split(),
-        other.replace("-", "").split(),
-    )
-    reversed_ = any(
-        prefix + a == b for prefix in english.REVERSING for a, b in ((verb, other_verb), (other_verb, verb))
-    )
-    pairs = {f"{a}, {b}" for one in particles for two in other_particles for a, b in ((one, two), (two, one))}
-    return reversed_ or not pairs.isdisjoint(english.OPPOSITE_STATES)
+    return _reverses(one, other) or _reverses(other, one)
+
+
+def _reverses(one: str, other: str) -> bool:
+    verb, *particles = one.replace("-", "").split()
+    other_verb, *other_particles = other.replace("-", "").split()
+    pairs = {f"{a}, {b}" for a in particles for b in other_particles}
+    has_prefix = any(prefix + other_verb == verb for prefix in english.REVERSING)
+    return has_prefix or not pairs.isdisjoint(english.OPPOSITE_STATES)
