@@ -10,6 +10,8 @@ from marshal_core.text.tokens import Token
 
 @dataclass
 class Sentence:
+    """A step's tokens, and which of them are verbs and names."""
+
     tokens: list[Token]
     # The tokens that may be an action's verb, each with its stem.
     verbs: dict[int, str] = field(default_factory=dict)

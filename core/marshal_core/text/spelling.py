@@ -15,6 +15,8 @@ _VOWELS = frozenset("aeiouy")
 
 
 class Speller:
+    """Some known words, and those of them that another may stand for."""
+
     def __init__(self) -> None:
         # A slip seldom touches the first letter, and a short form never does.
         self._by_initial: dict[str, set[str]] = defaultdict(set)

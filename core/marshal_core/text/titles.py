@@ -15,6 +15,8 @@ IDLE = frozenset(stems("the procedure"))
 
 
 class Titles:
+    """An index of the procedures by the stems of their names, titles and synonyms."""
+
     def __init__(self, ontology: Ontology) -> None:
         self._ontology = ontology
         self._called: dict[tuple[str, ...], set[Ref]] = {}

@@ -12,7 +12,7 @@ from marshal_core.text.text_cache import TextCache
 
 
 class TagCache(TextCache[Tags]):
-    """`source` tells one way of tagging from another."""
+    """The stored tags. `source` tells one way of tagging from another."""
 
     def __init__(self, source: str) -> None:
         super().__init__("tags", f"{_code_digest()} {source}", Tags)

@@ -51,7 +51,7 @@ class Chances(NamedTuple):
 
 
 def tags_by_head(encoder: Encoder, text: str) -> Tags:
-    """A long text is read a few sentences at a time, like those that the head was trained on."""
+    """A text's tags. A long one is read a few sentences at a time, as the head was trained."""
     whole, verbs = encoder.words(text), list[Verb]()
     for passage in _PASSAGE.finditer(text):
         words = whole if passage[0] == text else encoder.words(passage[0])
@@ -64,18 +64,12 @@ def tags_by_head(encoder: Encoder, text: str) -> Tags:
 
 def features(text: str, words: Words) -> Array:
     """Each word's vectors, and the SHAPES that the encoder, which knows no case and no spaces, cannot see."""
-    shapes = [
-        (
-            word[0].isupper(),
-            word.isupper(),
-            word[0].isdigit(),
-            not word[0].isalnum(),
-            text[start - 1 : start].isspace(),
-        )
-        for start, end in words.spans
-        for word in [text[start:end]]
-    ]
+    shapes = [_shape(text[start:end], text[start - 1 : start]) for start, end in words.spans]
     return np.hstack([words.vectors, np.array(shapes, np.float32)])
+
+
+def _shape(word: str, before: str) -> tuple[bool, ...]:
+    return word[0].isupper(), word.isupper(), word[0].isdigit(), not word[0].isalnum(), before.isspace()
 
 
 def verbs_in(text: str, spans: Sequence[tuple[int, int]], chances: Chances) -> Iterator[Verb]:
@@ -114,8 +108,14 @@ def _parts(
     found = [part for part, total in parts.items() if total > PHRASE_CHANCE and part[1:] != verb]
     if not any(part[0] is Role.THING for part in found):
         later = (p for p in parts if p[1] >= verb[1] and not DETERMINERS.issuperset(words[p[1] : p[2]]))
-        if (part := next(later, None)) and part[0] is Role.THING and parts[part] > OBJECT_CHANCE:
-            found += [part] if words[part[1]] not in PREPOSITIONS else []
+        part = next(later, None)
+        if (
+            part
+            and part[0] is Role.THING
+            and parts[part] > OBJECT_CHANCE
+            and words[part[1]] not in PREPOSITIONS
+        ):
+            found.append(part)
     return sorted(found, key=lambda part: part[1])
 
 

@@ -18,7 +18,7 @@ _MOST_THREADS = 4
 
 
 class Tagger:
-    """Reads steps with no ontology. Without an encoder it goes by rules, and gives no vectors.
+    """A reader of steps that needs no ontology. Without an encoder it goes by rules, and gives no vectors.
 
     A text's tags depend on that text alone. It loads onnxruntime, so the window's process must not use it.
     """

@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 
 
 class Role(StrEnum):
+    """What a phrase is to its verb."""
+
     THING = "thing"  # what the verb acts on
     PLACE = "place"  # where, from where or to where
     TOOL = "tool"  # with what
