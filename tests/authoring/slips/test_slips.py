@@ -477,3 +477,13 @@ def test_reuniting_copies_loses_nothing_unseen(change, is_there, words):
         perform(ontology := drifted_with(change), fix.changes)
         is_kept = any(is_there(step) for step in ontology.procedures["speaker"].steps)
         assert is_kept or (words and words in fix.consequence), fix.label
+
+
+@pytest.mark.parametrize(
+    ("ours", "claims"),
+    [("4-20 hours", []), ("20-30 hours", ["Step 1 has 20 hours, where 24 other procedures use 2 hours."])],
+)
+def test_one_end_of_a_range_is_quoted_alone_and_never_passes_the_other(ours, claims):
+    protocols = {f"plate_{n}": [f"Incubate plate {chr(97 + n) * 3} for 2 hours."] for n in range(24)}
+    findings = found(library(protocols | {"odd": [f"Shake the beads and incubate for {ours}."]}))
+    assert [each.slip.claim for each in findings] == claims

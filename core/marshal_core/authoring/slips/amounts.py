@@ -148,6 +148,7 @@ def unusual_amounts(
             contexts = _contexts(words, amount)
             expected = partial(usual.chance, contexts, ignored=[ours, *(each.text for each in witnesses)])
             odds = _odds(amount.size, expected, own[amount.unit], witnesses)
+            odds = {size: each for size, each in odds.items() if amount.room[0] < size < amount.room[1]}
             if sum(odds.values()) >= LEAST_ODDS:
                 meant = max(odds, key=odds.__getitem__)
                 agreeing = [(each.text, each.row) for each in witnesses if each.size == meant]

@@ -71,9 +71,14 @@ def _sentences(ours: ProcedureText, suspicion: Suspicion) -> tuple[str, str]:
             )
         case SlipKind.VALUE, Reword(start, end, words):
             text, _, _, amounts = ours.words[suspicion.row]
-            stop = next(amount.stop for amount in amounts if amount.start == start)
-            written, usual = text[start:stop].rstrip(), words + text[end:stop].rstrip()
-            return f"{capitalised(here)} has {written}, where {who} {use} {usual}{but}.", ""
+            amount = next(each for each in amounts if each.start == start)
+            unit = text[end : amount.stop].rstrip()
+            if any(map(str.isdigit, unit)):  # The others need not have the rest of a range or a tolerance.
+                unit = f" {amount.spelling}"
+            return (
+                f"{capitalised(here)} has {text[start:end]}{unit}, where {who} {use} {words}{unit}{but}.",
+                "",
+            )
         case _, Reword(_, _, words):
             return (
                 f"{capitalised(here)} lacks {shortened(words)}.",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 import unicodedata
 import zlib
@@ -43,6 +44,7 @@ class Amount(NamedTuple):
     spelling: str  # of the unit
     before: str  # the symbols of the words on either side
     after: str
+    room: tuple[float, float]  # within which it can change, and leave a range in order
 
 
 class StepWords(NamedTuple):
@@ -112,7 +114,14 @@ def _amounts(text: str) -> Iterator[Amount]:
             if found["minus"] and -size in stated:
                 size, span = -size, found.span()
             if size and size in stated:
-                yield Amount(*span, stop, size, unit, quantity.unit, before, after)
+                yield Amount(*span, stop, size, unit, quantity.unit, before, after, _room(size, quantity))
+
+
+def _room(size: float, quantity: Quantity) -> tuple[float, float]:
+    """The numbers between which one end of a range can be changed."""
+    if quantity.nominal is not None or quantity.low is None or quantity.high is None:
+        return -math.inf, math.inf
+    return (quantity.low, math.inf) if size == quantity.high else (-math.inf, quantity.high)
 
 
 def _stated_sizes(quantity: Quantity) -> set[float]:
