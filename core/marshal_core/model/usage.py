@@ -9,7 +9,7 @@ from typing import NamedTuple
 from msgspec import structs
 
 from marshal_core.model.axioms import Axiom, Claim
-from marshal_core.model.messages import counted, listed
+from marshal_core.model.messages import Message, counted, listed
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Place, Step, outline
@@ -31,17 +31,20 @@ def _links(step: Step, ref: Ref) -> bool:
     return may_link(step, {ref.name}) and ref in names_in(structs.replace(step, children=()))
 
 
+def definitions(ontology: Ontology, with_signatures: bool = True) -> Iterator[tuple[str, set[Ref]]]:
+    """Each action, signature, rule and goal in words, with the names that it mentions."""
+    for name, action in sorted(ontology.actions.items()):
+        yield Message("the action ", Ref(Kind.ACTION, name)), names_in(action)
+    if with_signatures:
+        for name, signature in sorted(ontology.predicates.items()):
+            yield Message("the predicate ", Ref(Kind.PREDICATE, name)), names_in(signature)
+    yield "a rule", set[Ref]().union(*map(names_in, ontology.rules))
+    yield "the goal", set[Ref]().union(*map(names_in, ontology.goals))
+
+
 def definitions_using(ontology: Ontology, ref: Ref) -> list[str]:
     """The signatures, actions, rules and goal that mention something, in words."""
-    users = [f"the action {name}" for name, action in ontology.actions.items() if ref in names_in(action)]
-    if ref.kind is Kind.CATEGORY:
-        users += [f"the predicate {name}" for name, p in ontology.predicates.items() if ref in names_in(p)]
-    users.sort()
-    if any(ref in names_in(rule) for rule in ontology.rules):
-        users.append("a rule")
-    if any(ref in names_in(goal) for goal in ontology.goals):
-        users.append("the goal")
-    return users
+    return [user for user, names in definitions(ontology, ref.kind is Kind.CATEGORY) if ref in names]
 
 
 def axioms_using(ontology: Ontology, ref: Ref) -> list[Axiom]:

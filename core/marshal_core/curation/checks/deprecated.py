@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+
+from msgspec import structs
 
 from marshal_core.analogy.explain import few
 from marshal_core.curation.checks.phrases import quoted, removal
@@ -14,21 +17,28 @@ from marshal_core.model.findings import Evidence, Finding, FindingKind, Resoluti
 from marshal_core.model.messages import counted, listed, names_of, say
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.usage import axioms_needing, definitions_using, uses
+from marshal_core.model.usage import axioms_needing, definitions, uses
+
+_MOST_SUBJECTS = 20  # of its members
 
 
 def deprecated_uses(ontology: Ontology) -> Iterator[Finding]:
     """One finding for each deprecated term that a term in use, a fact or a procedure relies on."""
-    by_predicate = facts_by_predicate(ontology) if ontology.deprecated else {}
+    if not ontology.deprecated:
+        return
+    by_predicate, defining = facts_by_predicate(ontology), defaultdict[Ref, list[str]](list)
+    for user, refs in definitions(ontology):
+        for ref in refs:
+            defining[ref].append(user)
     for ref in sorted(filter(ontology.declares, ontology.deprecated)):
         facts = by_predicate.get(ref.name, []) if ref.kind is Kind.PREDICATE else []
         if ref.kind is Kind.INSTANCE:
             facts = [fact for fact in ontology.facts_about(ref.name) if ref.name in fact.args[1:]]
-        if finding := _finding(ontology, ref, facts):
+        if finding := _finding(ontology, ref, facts, defining[ref]):
             yield finding
 
 
-def _finding(ontology: Ontology, ref: Ref, facts: list[Fact]) -> Finding | None:
+def _finding(ontology: Ontology, ref: Ref, facts: list[Fact], defining: list[str]) -> Finding | None:
     below = {
         kind: [name for name in sorted(under(ref.name)) if Ref(kind, name) not in ontology.deprecated]
         for kind, under in ((Kind.INSTANCE, ontology.members), (Kind.CATEGORY, ontology.children))
@@ -38,12 +48,10 @@ def _finding(ontology: Ontology, ref: Ref, facts: list[Fact]) -> Finding | None:
     users: dict[str, Sequence[str]] = {
         **{str(kind): [say("{}", Ref(kind, name)) for name in names] for kind, names in below.items()},
         "axiom": sorted(axiom_sentence(ontology, axiom) for axiom in axioms),
-        "definition": definitions_using(ontology, ref),
+        "definition": defining,
         "procedure": [say("{:procedure}", name) for name in dict(uses(ontology, ref))],
     }
-    counts = {noun: len(found) for noun, found in users.items() if found} | (
-        {"fact": len(facts)} if facts else {}
-    )
+    counts = {noun: len(found) for noun, found in (*users.items(), ("fact", facts)) if found}
     if not counts:
         return None
     heirs = tuple(successors(ontology, ref))
@@ -52,7 +60,7 @@ def _finding(ontology: Ontology, ref: Ref, facts: list[Fact]) -> Finding | None:
     lines = {noun: quoted(facts) if noun == "fact" else few(users[noun]) for noun in counts}
     return Finding(
         FindingKind.DEPRECATED,
-        (ref, *(Ref(Kind.INSTANCE, name) for name in below.get(Kind.INSTANCE, [])[:20])),
+        (ref, *(Ref(Kind.INSTANCE, name) for name in below.get(Kind.INSTANCE, [])[:_MOST_SUBJECTS])),
         0.95,
         say("{} is deprecated{}, but is still used by {}.", ref, favour, used_by),
         tuple(Evidence(f"Used by {counted(counts[noun], noun)}", remarks=lines[noun]) for noun in counts),
@@ -73,7 +81,7 @@ def _handovers(
     if heirs:
         return
     if ref.kind is not Kind.CATEGORY:
-        yield Resolution(removal(facts).label, removal(facts).changes, 0)
+        yield structs.replace(removal(facts), confidence=0)
     elif parents := [p for p in ontology.categories[ref.name] if Ref(ref.kind, p) not in ontology.deprecated]:
         label = say("Move {} up to {}", what, names_of(ref.kind, parents))
         yield Resolution(label, tuple(handover(ontology, ref, tuple(parents))))

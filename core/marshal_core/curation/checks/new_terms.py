@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
 from marshal_core.curation.checks.phrases import either
+from marshal_core.curation.usage import grouped
 from marshal_core.model.changes import AddSynonym, KeepTerm, Recategorise, SetNote
 from marshal_core.model.edits import DECLARED_IN
 from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
@@ -22,16 +23,15 @@ _MOST_OFFERED = 3
 
 def new_terms(ontology: Ontology) -> Iterator[Finding]:
     """A finding for each term that an author added, with ways to keep, refile or merge it."""
-    added = sorted(ref for ref, note in ontology.notes.items() if note.origin and ontology.declares(ref))
-    parts = {part for p in ontology.procedures.values() for part in argument_uses(p)} if added else set()
-    for ref in added:
-        if (origin := (note := ontology.notes[ref]).origin) is None:
-            continue
-        own = {(p.action, p.place) for p in parts if Ref(Kind.INSTANCE, p.instance) == ref}
-        peers = Counter(
-            p.instance for p in sorted(parts) if (p.action, p.place) in own and p.instance != ref.name
-        )
-        peers = Counter({name: count for name, count in peers.items() if name in ontology.instances})
+    added = {ref: n.origin for ref, n in ontology.notes.items() if n.origin and ontology.declares(ref)}
+    if not added:
+        return
+    uses = sorted({use for procedure in ontology.procedures.values() for use in argument_uses(procedure)})
+    by_instance, by_action = grouped(uses, lambda use: use.instance), grouped(uses, lambda use: use.action)
+    for ref, origin in sorted(added.items()):
+        note = ontology.notes[ref]
+        own = {Kind.INSTANCE: by_instance, Kind.ACTION: by_action}.get(ref.kind, {}).get(ref.name, [])
+        peers = _peers(ontology, own, by_action) if ref.kind is Kind.INSTANCE else Counter()
         where = say(" while writing {:procedure}", origin.procedure) if origin.procedure else ""
         what = say("draft {} {}" if note.draft else "{} {}", ref.kind, ref)
         message = say("{} added the {} on {}{}.", origin.stamp.who, what, origin.stamp.when[:10], where)
@@ -40,22 +40,35 @@ def new_terms(ontology: Ontology) -> Iterator[Finding]:
             *_refilings(ontology, ref, peers),
             *(_merger(ref, note, other) for other in _twins(ontology, ref, peers)),
         )
-        evidence = Evidence("How it is used", remarks=tuple(_remarks(ontology, ref, parts, peers)))
+        evidence = Evidence("How it is used", remarks=tuple(_remarks(ontology, ref, own, peers)))
         yield Finding(FindingKind.NEW_TERM, (ref,), 1.0, message, (evidence,), resolutions)
 
 
-def _remarks(ontology: Ontology, ref: Ref, parts: set[ArgumentUse], peers: Counter[str]) -> Iterator[str]:
+def _peers(
+    ontology: Ontology, own: Sequence[ArgumentUse], by_action: Mapping[str, list[ArgumentUse]]
+) -> Counter[str]:
+    """The other instances that steps use in the same ways as one, each with the number of ways."""
+    others = (
+        other.instance
+        for use in own
+        for other in by_action[use.action]
+        if other.place == use.place and other != use
+    )
+    return Counter(sorted(name for name in others if name in ontology.instances))
+
+
+def _remarks(ontology: Ontology, ref: Ref, own: Sequence[ArgumentUse], peers: Counter[str]) -> Iterator[str]:
     if ref.kind is Kind.INSTANCE:
         filed = ontology.instances[ref.name]
         yield say("It is filed under {}.", names_of(Kind.CATEGORY, filed)) if filed else "It has no category."
-        if actions := {part.action for part in parts if part.instance == ref.name}:
+        if actions := {use.action for use in own}:
             yield say("Steps use it to {}.", names_of(Kind.ACTION, actions))
         if peers:
             yield say("They use {} in the same way.", names_of(Kind.INSTANCE, peers))
     elif ref.kind is Kind.ACTION:
         takes = [either(parameter.categories) for parameter in ontology.actions[ref.name].parameters]
         yield say("It takes {}.", joined(", ", takes) or "no arguments")
-        if used := {part.instance for part in parts if part.action == ref.name}:
+        if used := {use.instance for use in own}:
             yield say("Steps use it with {}.", names_of(Kind.INSTANCE, used))
 
 

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import filterfalse
 
 from marshal_core.analogy.explain import few
 from marshal_core.curation.checks.phrases import quoted, removal
@@ -19,7 +20,7 @@ from marshal_core.model.messages import Message, names_of, say
 from marshal_core.model.names import Kind, Ref, free_name, legal_name, name_fault
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.renaming import Merge
-from marshal_core.model.substitution import names_in
+from marshal_core.model.usage import definitions
 from marshal_core.text.lookalikes import meant
 
 # More undeclared names of a kind than this, with no known name near them, are one fault: a missing file.
@@ -62,18 +63,9 @@ def _occurrences(ontology: Ontology) -> dict[Ref, _Occurrences]:
             for category in above:
                 if category not in ontology.categories:
                     at(Kind.CATEGORY, category).users.add(Message(Ref(kind, name)))
-    for user, definition in (
-        *((say("the action {:action}", name), action) for name, action in ontology.actions.items()),
-        *(
-            (say("the predicate {:predicate}", name), signature)
-            for name, signature in ontology.predicates.items()
-        ),
-        *(("a rule", rule) for rule in ontology.rules),
-        *(("the goal", goal) for goal in ontology.goals),
-    ):
-        for ref in names_in(definition):
-            if not ontology.declares(ref):
-                at(*ref).users.add(user)
+    for user, refs in definitions(ontology):
+        for ref in filterfalse(ontology.declares, refs):
+            at(*ref).users.add(user)
     return found
 
 
