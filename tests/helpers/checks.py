@@ -11,6 +11,7 @@ from marshal_core.curation.checks import (
     signatures,
     splits,
     undeclared,
+    wide_signatures,
 )
 from marshal_core.curation.checks.catalogue import CHECKS
 from marshal_core.formats.pddl.formulas import read_formula
@@ -22,7 +23,17 @@ from tests.helpers.worlds import world
 
 # One fault could draw a finding from several of these, so the tests of each run them all. A new check need
 # not join them: give it to `findings` or `only` by itself.
-_OVERLAPPING = (actions, cycles, duplicates, malformed, missing_facts, signatures, splits, undeclared)
+_OVERLAPPING = (
+    actions,
+    cycles,
+    duplicates,
+    malformed,
+    missing_facts,
+    signatures,
+    splits,
+    undeclared,
+    wide_signatures,
+)
 OVERLAPPING = [c.find for c in CHECKS if c.find.__module__ in {module.__name__ for module in _OVERLAPPING}]
 UNIT_CATEGORIES = ["pump unit", "fan unit", "channel"]
 UNITS = [f"{kind}_{n} {kind}" for kind in ("pump", "fan", "channel") for n in range(3)]

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from typing import NamedTuple
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 NUMBER = "number"
 TEXT = "text"
@@ -72,3 +73,12 @@ class Predicate(Struct, frozen=True, omit_defaults=True):
         """The categories allowed at each argument of a fact; none means anything."""
         allowed = tuple(parameter.categories for parameter in self.parameters)
         return allowed if self.result is None else (*allowed, () if self.numeric else self.result)
+
+
+def with_places(signature: Predicate, places: Mapping[int, tuple[str, ...]]) -> Predicate:
+    """The signature with other categories in some of its places."""
+    parameters = tuple(
+        structs.replace(parameter, categories=places.get(place, parameter.categories))
+        for place, parameter in enumerate(signature.parameters)
+    )
+    return Predicate(parameters, places.get(len(parameters), signature.result))

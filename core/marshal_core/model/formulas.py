@@ -45,7 +45,7 @@ Term = str | Literal | Formula
 
 TRUE = Compound("and")
 THING = "?thing"
-_MOMENTS = ("at start", "at end", "over all")
+MOMENTS = ("at start", "at end", "over all")
 
 
 class Action(Struct, frozen=True, omit_defaults=True):
@@ -167,7 +167,7 @@ def timed(formula: Formula, old: Formula, moment: str) -> Formula:
     kept = set(conjuncts(old))
     parts = tuple(
         part
-        if part in kept or (isinstance(part, Compound) and part.operator in _MOMENTS)
+        if part in kept or (isinstance(part, Compound) and part.operator in MOMENTS)
         else Compound(moment, (part,))
         for part in conjuncts(formula)
     )

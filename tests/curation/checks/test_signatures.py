@@ -68,10 +68,3 @@ def test_strays_that_the_same_widening_admits_join_the_finding():
 
 def test_an_effect_that_its_signature_forbids():
     assert "used with fan" in only(powered_station(wire=("fan channel", "()", "(powered_by ?x ?y)"))).message
-
-
-def test_a_signature_wider_than_its_facts_and_actions():
-    start = ("pump channel", "(powered_by ?x ?y)", "(on ?x)")
-    assert labels(only(powered_station(powered="unit", start=start))) == ["Narrow it to pump"]
-    assert findings(powered_station(powered="unit", start=("unit channel", *start[1:]))) == []
-    assert findings(powered_station(powered="unit")) == []

@@ -24,6 +24,7 @@ from marshal_core.model.changes import Delete, SetAction
 from marshal_core.model.facts import Fact, Literal
 from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
 from marshal_core.model.formulas import (
+    MOMENTS,
     TRUE,
     Action,
     Atom,
@@ -42,13 +43,12 @@ from marshal_core.model.substitution import names_in
 from marshal_core.text.lookalikes import meant
 
 Value = str | Literal
-_MOMENTS = ("at start", "at end", "over all")
 
 
 def conditions(precondition: Term) -> Iterator[tuple[str, Term]]:
     """Each conjunct, with the moment of a durative action at which it must hold."""
     for part in conjuncts(precondition):
-        if isinstance(part, Compound) and part.operator in _MOMENTS:
+        if isinstance(part, Compound) and part.operator in MOMENTS:
             yield from ((part.operator, inner) for timed in part.parts for inner in conjuncts(timed))
         else:
             yield "", part
@@ -90,7 +90,7 @@ class _Possibilities:
                 domains[term.term] = domains[term.term] & self.extension((term.category,))
             elif isinstance(term, Atom) and all(isinstance(arg, Value) for arg in term.terms):
                 # An action cannot bring about what it needs in order to start.
-                in_time = moment in _MOMENTS[1:] and term.predicate in self.makers
+                in_time = moment in MOMENTS[1:] and term.predicate in self.makers
                 atoms.append((term, in_time or self.made_elsewhere(term.predicate, name)))
         before = None
         while (sizes := [len(domain) for domain in domains.values()]) != before:
@@ -186,6 +186,7 @@ def _dead_action_finding(ontology: Ontology, stopped: dict[str, _Obstacle]) -> F
         resolutions = [Resolution(label, (SetAction(name, action),)) for label, action in found.repairs[:3]]
         needs = [_worded(term) for _, term in conditions(ontology.actions[name].precondition)]
         evidence = Evidence(say("What {:action} needs", name), missing=(found.reason,), remarks=few(needs))
+        deletion = say("Delete {:action}", name)
     else:
         message = say(
             "{:,} actions can never run ({}). In {:action}, {}.",
@@ -195,18 +196,13 @@ def _dead_action_finding(ontology: Ontology, stopped: dict[str, _Obstacle]) -> F
             found.reason,
         )
         changes = tuple(SetAction(n, d.repairs[0][1]) for n, d in stopped.items() if d.repairs)
-        resolutions = (
-            [Resolution(say("{}, and likewise", found.repairs[0][0]), changes)]
-            if len(changes) == len(stopped)
-            else []
-        )
-        evidence = Evidence(
-            "What they need", missing=few([say("{:action}: {}", n, d.reason) for n, d in stopped.items()])
-        )
-    label = (
-        say("Delete {:action}", name) if len(stopped) == 1 else say("Delete the {:,} actions", len(stopped))
-    )
-    resolutions.append(Resolution(label, tuple(Delete(Kind.ACTION, dead) for dead in stopped)))
+        resolutions = []
+        if len(changes) == len(stopped):
+            resolutions.append(Resolution(say("{}, and likewise", found.repairs[0][0]), changes))
+        reasons = [say("{:action}: {}", n, d.reason) for n, d in stopped.items()]
+        evidence = Evidence("What they need", missing=few(reasons))
+        deletion = say("Delete the {:,} actions", len(stopped))
+    resolutions.append(Resolution(deletion, tuple(Delete(Kind.ACTION, dead) for dead in stopped)))
     subjects = tuple(Ref(Kind.ACTION, dead) for dead in stopped)[:_SUBJECTS]
     return Finding(
         FindingKind.CONSTRAINT, subjects, found.confidence, message, (evidence,), tuple(resolutions)

@@ -18,10 +18,11 @@ from marshal_core.curation.checks.labels import label_faults
 from marshal_core.curation.checks.malformed import malformed_facts
 from marshal_core.curation.checks.missing_facts import missing_facts
 from marshal_core.curation.checks.new_terms import new_terms
-from marshal_core.curation.checks.signatures import signature_breaches, wide_signatures
+from marshal_core.curation.checks.signatures import signature_breaches
 from marshal_core.curation.checks.splits import split_categories
 from marshal_core.curation.checks.undeclared import undeclared_names
 from marshal_core.curation.checks.variants import variant_siblings
+from marshal_core.curation.checks.wide_signatures import wide_signatures
 from marshal_core.model.findings import Finding
 from marshal_core.model.ontology import Ontology
 

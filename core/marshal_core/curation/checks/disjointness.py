@@ -120,16 +120,16 @@ def _cuts(index: AxiomIndex, subject: Ref, chain: list[Axiom]) -> Iterator[Resol
 def unmet_domains(ontology: Ontology) -> Iterator[Finding]:
     """Instances that have only some of a predicate's several domains or ranges, all of which apply."""
     needs: dict[str, list[tuple[int, list[str], Axiom]]] = {}
-    for axiom in ontology.axioms:
+    for axiom in (each for each in ontology.axioms if is_in_force(ontology, each)):
         match axiom:
-            case Axiom(Claim.DOMAIN | Claim.RANGE, (Ref(_, name), Expression(Operator.AND, parts), *_)) if (
-                is_in_force(ontology, axiom)
-            ):
+            case Axiom(Claim.DOMAIN | Claim.RANGE, (Ref(_, name), Expression(Operator.AND, parts), *_)):
                 every = [part.name for part in parts if isinstance(part, Ref)]
                 needs.setdefault(name, []).append((int(axiom.operator is Claim.RANGE), every, axiom))
+    if not needs:
+        return
     breaches = [
         (name, axiom, lacking, fact)
-        for fact in (ontology.facts if needs else ())
+        for fact in ontology.facts
         for place, every, axiom in needs.get(fact.predicate, ())
         for name in fact.args[place : place + 1]
         # One that has none of them breaks the signature, and is reported for that.

@@ -8,10 +8,9 @@ from decimal import Context
 from msgspec import structs
 
 from marshal_core.curation.checks.phrases import argument, either, quoted, removal
-from marshal_core.curation.checks.signatures import with_places
 from marshal_core.curation.usage import atom_uses, facts_by_predicate, grouped
 from marshal_core.model.changes import AddFact, RemoveFact, SetPredicate
-from marshal_core.model.facts import BOOLEAN, NUMBER, TEXT, Fact, Literal, Parameter, Predicate
+from marshal_core.model.facts import BOOLEAN, NUMBER, TEXT, Fact, Literal, Parameter, Predicate, with_places
 from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
 from marshal_core.model.messages import Message, counted, first_of, joined, say, term
 from marshal_core.model.names import Kind, Ref
@@ -98,12 +97,8 @@ def _wrong_value(ontology: Ontology, place: int, wrong: list[Fact]) -> Finding:
         for guess in meant(value.text.replace(" ", "_"), admitted):
             mended = Fact(name, (*args[:place], guess, *args[place + 1 :]))
             if all(arg in ontology.instances for arg in mended.names):
-                changes = RemoveFact(wrong[0]), AddFact(mended)
-                resolutions.append(
-                    Resolution(
-                        say("Replace {:instance} with the instance {:instance}", value, guess), changes
-                    )
-                )
+                label = say("Replace {:instance} with the instance {:instance}", value, guess)
+                resolutions.append(Resolution(label, (RemoveFact(wrong[0]), AddFact(mended))))
     wanted = say("an instance of {}", either(allowed)) if allowed else "a number"
     message = say(
         "{:predicate} takes {} as its {}, but “{}” has {:instance} there.",

@@ -1,4 +1,4 @@
-"""The checks of signatures against facts and actions: those that are breached, and those that are too wide.
+"""The check for facts and effects that a signature forbids.
 
 A breach is laid to its likeliest cause: a category left out of the hierarchy, a signature that is
 habitually exceeded, or else the instance.
@@ -12,13 +12,9 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
 
-from msgspec import structs
-
 from marshal_core.analogy.explain import few, usual_roles
 from marshal_core.curation.checks.phrases import argument, either, quoted, removal
 from marshal_core.curation.usage import (
-    AtomUse,
-    atom_uses,
     disjoint,
     effects,
     facts_by_predicate,
@@ -27,7 +23,7 @@ from marshal_core.curation.usage import (
     within,
 )
 from marshal_core.model.changes import AddFact, MoveCategory, Recategorise, RemoveFact, SetPredicate
-from marshal_core.model.facts import Fact, Literal, Predicate
+from marshal_core.model.facts import Fact, Literal, with_places
 from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
 from marshal_core.model.messages import counted, joined, names_of, say
 from marshal_core.model.names import Kind, Ref
@@ -35,6 +31,17 @@ from marshal_core.model.ontology import Ontology
 
 _HABIT = 3  # this many instances of one category, or both of its two, in a place that forbids it
 _SCATTERED = 5  # or more than this many, of any categories
+_SAMPLE = 30  # of a category's members
+
+
+class _Breach(NamedTuple):
+    """The instance at `place` in the fact is filed under `home`, and under none of the `allowed`."""
+
+    fact: Fact
+    place: int
+    offender: str
+    home: str
+    allowed: tuple[str, ...]
 
 
 @dataclass
@@ -114,6 +121,7 @@ def _left_out(parent: str, breaches: list[_Breach]) -> Finding:
         if homes[1:]
         else say("{:category} is under no category, but its", homes[0])
     )
+    label = say("Put {} under {:category}", "them" if homes[1:] else Ref(Kind.CATEGORY, homes[0]), parent)
     changes = tuple(MoveCategory(home, (), (parent,)) for home in homes)
     return Finding(
         FindingKind.INCONSISTENT,
@@ -125,14 +133,7 @@ def _left_out(parent: str, breaches: list[_Breach]) -> Finding:
         0.9,
         say("{} instances are used where only {:category} is allowed.", which, parent),
         (Evidence(say("Used as {:category}", parent), extra=quoted({breach.fact for breach in breaches})),),
-        (
-            Resolution(
-                say(
-                    "Put {} under {:category}", "them" if homes[1:] else Ref(Kind.CATEGORY, homes[0]), parent
-                ),
-                changes,
-            ),
-        ),
+        (Resolution(label, changes),),
     )
 
 
@@ -178,11 +179,8 @@ def _too_narrow(ontology: Ontology, name: str, excess: dict[int, _Excess]) -> Fi
     if len(strays) == 1 == len(homes) and len(home := min(homes)) == 1:
         stray = min(strays)
         if stray in ontology.categories and stray not in ontology.supers(home[0]):
-            resolutions.append(
-                Resolution(
-                    say("Put {:category} under {:category}", stray, home[0]), (MoveCategory(stray, (), home),)
-                )
-            )
+            label = say("Put {:category} under {:category}", stray, home[0])
+            resolutions.append(Resolution(label, (MoveCategory(stray, (), home),)))
     first = min(wanted)
     return Finding(
         FindingKind.CONSTRAINT,
@@ -201,19 +199,6 @@ def _too_narrow(ontology: Ontology, name: str, excess: dict[int, _Excess]) -> Fi
         ),
         tuple(dict.fromkeys(resolutions)),
     )
-
-
-_SAMPLE = 30  # of a category's members
-
-
-class _Breach(NamedTuple):
-    """The instance at `place` in the fact is filed under `home`, and under none of the `allowed`."""
-
-    fact: Fact
-    place: int
-    offender: str
-    home: str
-    allowed: tuple[str, ...]
 
 
 def _lone_breach(ontology: Ontology, breaches: Sequence[_Breach], stated: Sequence[Fact]) -> Finding:
@@ -300,71 +285,6 @@ def _fits(ontology: Ontology, fact: Fact, moved: Mapping[str, tuple[str, ...]] |
     return all(map(admits, fact.args, places))
 
 
-def wide_signatures(ontology: Ontology) -> Iterator[Finding]:
-    """Findings for places that admit many instances which nothing ever puts there."""
-    facts, used = facts_by_predicate(ontology), grouped(atom_uses(ontology), lambda use: use.atom.predicate)
-    size = cache(lambda categories: len(set[str]().union(*map(ontology.extension, categories))))
-    for name, signature in sorted(ontology.predicates.items()):
-        # A signature without any category was never meant to constrain.
-        if not any(signature.places):
-            continue
-        users = sorted({use.user for use in used.get(name, ())})
-        acted_on = any(user.startswith("the action") for user in users)
-        slack: dict[str, dict[int, float]] = {}
-        for place, allowed in enumerate(parameter.categories for parameter in signature.parameters):
-            fillers = {fact.args[place] for fact in facts.get(name, ()) if place < len(fact.args)}
-            choices = [ontology.instances.get(f, ()) if isinstance(f, str) else () for f in fillers]
-            choices += [choice for use in used.get(name, ()) for choice in _choices(ontology, use, place)]
-            narrow = lowest_common(ontology, choices)
-            if not narrow or not within(ontology, [narrow], allowed) or within(ontology, allowed, [narrow]):
-                continue
-            share = size((narrow,)) / max(size(allowed) if allowed else len(ontology.instances), 1)
-            # Actions show what the authors mean. Facts show one world, and count only if it is no accident.
-            if acted_on or share ** len(fillers) < 0.01:
-                slack.setdefault(narrow, {})[place] = 0.55 if acted_on and 0 < share <= 0.5 else 0.2
-        for narrow, places in slack.items():
-            yield _too_wide(ontology, name, narrow, places, len(facts.get(name, ())), users)
-
-
-def _choices(ontology: Ontology, use: AtomUse, place: int) -> list[tuple[str, ...]]:
-    """What a formula may put in a place: for each possibility, the categories that it has."""
-    term = use.atom.terms[place] if place < len(use.atom.terms) else None
-    if not isinstance(term, str):
-        return [()]
-    if term in use.scope:
-        return [(category,) for category in use.scope[term]] or [()]
-    return [ontology.instances.get(term, ())]
-
-
-def _too_wide(
-    ontology: Ontology, name: str, narrow: str, places: dict[int, float], facts: int, users: list[str]
-) -> Finding:
-    """`places` are those that only `narrow` fills, each with the confidence that it is too wide."""
-    signature, place = ontology.predicates[name], max(places, key=places.__getitem__)
-    allowed = either(signature.places[place])
-    sources = [counted(facts, "fact"), *users] if facts else users
-    change = SetPredicate(name, with_places(signature, dict.fromkeys(places, (narrow,))))
-    return Finding(
-        FindingKind.CONSTRAINT,
-        (Ref(Kind.PREDICATE, name), Ref(Kind.CATEGORY, narrow)),
-        places[place],
-        say(
-            "{:predicate} allows {} as its {}, but is only ever used with {:category}.",
-            name,
-            allowed,
-            argument(place),
-            narrow,
-        ),
-        (Evidence(say("What puts only {:category} there", narrow), corresponds=few(sources)),),
-        (
-            Resolution(
-                say("Narrow {} to {:category}", "those arguments" if len(places) > 1 else "it", narrow),
-                (change,),
-            ),
-        ),
-    )
-
-
 def _widenings(ontology: Ontology, name: str, wanted: Mapping[int, set[str]]) -> list[Resolution]:
     """Admit more categories, by their common supercategory or by listing them: the tighter fit first."""
     signature = ontology.predicates[name]
@@ -378,26 +298,13 @@ def _widenings(ontology: Ontology, name: str, wanted: Mapping[int, set[str]]) ->
             listing = every if len(every) <= 4 and _all_declared(ontology, every) else above
             loose = not common or len(ontology.subs(common)) > 2 * sum(len(ontology.subs(c)) for c in every)
             snug[place], other[place] = (listing, above) if loose else (above, listing)
-    return [
-        Resolution(
-            say(
-                "Let {:predicate} take {}",
-                name,
-                joined(" and ", [*dict.fromkeys(map(either, wider.values()))]),
-            ),
-            (SetPredicate(name, with_places(signature, wider)),),
-        )
-        for wider in (snug, other)
-    ]
 
+    def widening(places: dict[int, tuple[str, ...]]) -> Resolution:
+        taken = joined(" and ", [*dict.fromkeys(map(either, places.values()))])
+        change = SetPredicate(name, with_places(signature, places))
+        return Resolution(say("Let {:predicate} take {}", name, taken), (change,))
 
-def with_places(signature: Predicate, places: Mapping[int, tuple[str, ...]]) -> Predicate:
-    """The signature with other categories in some of its places."""
-    parameters = tuple(
-        structs.replace(parameter, categories=places.get(place, parameter.categories))
-        for place, parameter in enumerate(signature.parameters)
-    )
-    return Predicate(parameters, places.get(len(parameters), signature.result))
+    return [widening(snug), widening(other)]
 
 
 def _all_declared(ontology: Ontology, categories: tuple[str, ...]) -> bool:

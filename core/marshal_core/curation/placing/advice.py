@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 
 from msgspec import structs
 
@@ -31,6 +32,8 @@ from marshal_core.text.noun_phrases import content_words, nouns
 FEWEST_LINKS = 5  # a hierarchy with fewer says too little of where things go
 MOST_PLACED = 30_000  # categories
 _REASONS, _SAMPLE = 3, 30
+_NAMED, _OFFERED = 0.3, 0.02  # the least scores of a parent in a message, and of a further one to choose
+_IF_MEMBERS_FIT = 0.4  # what is left of a doubt
 
 
 class CategoryAdviser:
@@ -50,8 +53,8 @@ class CategoryAdviser:
         self._concern = concerning(ontology)
         self._current = list(links)
         self._texts = {name: category_text(ontology, name) for name in links}
-        self._fitted: list[Placer | None] = []
-        self._finder: Synonyms | None = None
+        # Python 3.11 has one lock for a `cached_property`, so typing would wait for the analysis's adviser.
+        self._placer, self._synonyms = cache(self._new_placer), cache(self._new_synonyms)
 
     def placements(self) -> list[Placement]:
         """Parents for each loose category."""
@@ -62,41 +65,34 @@ class CategoryAdviser:
         """Parents for some new terms."""
         if not texts:
             return []
-        placer, names = self._placer, self._current
+        placer, names = self._placer(), self._current
         likely = (each for each in self._synonyms().of(texts) if each.confidence >= GUESS)
         same = {each.asked: names[each.known] for each in sorted(likely, key=lambda each: each.confidence)}
-        return [
-            Placement(
-                text.label,
-                parents,
-                tuple(self._reasons(text, each.name) for each in parents[:_REASONS]),
-                same.get(number),
-            )
-            for number, (text, parents) in enumerate(
-                zip(texts, placer.parents(texts) if placer else [()] * len(texts), strict=True)
-            )
-        ]
+        placements = []
+        for number, parents in enumerate(placer.parents(texts) if placer else [()] * len(texts)):
+            reasons = tuple(self._reasons(texts[number], each.name) for each in parents[:_REASONS])
+            placements.append(Placement(texts[number].label, parents, reasons, same.get(number)))
+        return placements
 
     def prepare(self) -> None:
         """Fit now what a name that is being typed will need."""
-        if self._placer:
-            self._placer.prepare()
+        if placer := self._placer():
+            placer.prepare()
 
     def findings(self) -> Iterator[Finding]:
         """The categories that seem misplaced, are loose in a hierarchy, or mean the same as another."""
         if not self._concern or len(self._current) > MOST_PLACED:
             return
         yield from self._duplicates()
-        if (placer := self._placer) is None:
+        if (placer := self._placer()) is None:
             return
         yield from (self._misplaced(doubt) for doubt in placer.doubts(self._concern))
         if len(self.loose) < len(self._links) / 4:
             loose = (p for p in self.placements() if p.parents and p.category in self._concern)
             yield from map(self._unplaced, loose)
 
-    def _synonyms(self) -> Synonyms:
-        self._finder = self._finder or Synonyms(list(self._texts.values()), self._vectors)
-        return self._finder
+    def _new_synonyms(self) -> Synonyms:
+        return Synonyms(list(self._texts.values()), self._vectors)
 
     def _duplicates(self) -> Iterator[Finding]:
         ontology, names = self._ontology, [name for name in self._current if name in self._concern]
@@ -107,12 +103,6 @@ class CategoryAdviser:
             if confidence < SAME_LABEL and are_unrelated(ontology, one, other):
                 pairs[frozenset((one, other))] = same_category(ontology, one, other, confidence, reason)
         return iter(pairs.values())
-
-    @property
-    def _placer(self) -> Placer | None:
-        if not self._fitted:
-            self._fitted.append(self._new_placer())
-        return self._fitted[0]
 
     def _new_placer(self) -> Placer | None:
         texts = [self._texts[name] for name in self._links]
@@ -126,7 +116,7 @@ class CategoryAdviser:
     def _misplaced(self, doubt: Doubt) -> Finding:
         name, text = doubt.category, category_text(self._ontology, doubt.category)
         (home,) = self._links[name]
-        best = doubt.parents[0] if doubt.parents and doubt.parents[0].score >= 0.3 else None
+        best = doubt.parents[0] if doubt.parents and doubt.parents[0].score >= _NAMED else None
         message = say("{:category} does not read like a kind of {:category}.", name, home)
         evidence = [Evidence(say("{:category}, where it is", home), remarks=self._children(home, name))]
         if best:
@@ -138,7 +128,7 @@ class CategoryAdviser:
         return Finding(
             FindingKind.MISPLACED,
             (Ref(Kind.CATEGORY, name),),
-            doubt.confidence * (0.4 if self._members_fit(name, home, doubt.parents) else 1),
+            doubt.confidence * (_IF_MEMBERS_FIT if self._members_fit(name, home, doubt.parents) else 1),
             message,
             tuple(evidence),
             moves,
@@ -178,7 +168,7 @@ class CategoryAdviser:
                 each.score,
             )
             for rank, each in enumerate(parents)
-            if not rank or each.score >= 0.02
+            if not rank or each.score >= _OFFERED
         )
 
     def _reasons(self, text: TermText, parent: str, itself: str = "") -> tuple[str, ...]:

@@ -20,6 +20,11 @@ MOST_PARENTS = 5
 # Before the hierarchy has been seen: the share of its categories that are misplaced, and of new terms that
 # belong nowhere in a large one.
 _MISPLACED, _FOREIGN = 0.03, 0.1
+_FOR_NEW_TERMS = FitSettings(epochs=15, most_steps=600, rate=0.02, linear_prior=15, hidden_prior=12)
+_FOR_DOUBTS = _FOR_NEW_TERMS._replace(linear_prior=30, hidden_prior=1e3)
+_STANDS_OUT = 8  # the odds of a category that counts towards the rate of mistakes
+_FAINTEST, _SUREST = 0.1, 0.97
+_ONLY_CHILD, _BRANCH = 0.1, 0.03  # what their odds of being misplaced are multiplied by
 
 _Scorer = Callable[[Floats], Floats]
 
@@ -44,7 +49,7 @@ class _Model(NamedTuple):
 
 
 class Placer:
-    """Each category that has a parent is an example: it is taken out, and its place is predicted."""
+    """A model of where terms go. Each category that has a parent is taken out, to predict its place."""
 
     def __init__(self, hierarchy: NumberedHierarchy) -> None:
         self.hierarchy = hierarchy
@@ -63,11 +68,8 @@ class Placer:
             if rows and len(self._examples):
                 asked = [texts[row] if defined else TermText(texts[row].label) for row in rows]
                 options = self.hierarchy.options(asked, ints(np.full(len(rows), NEW)))
-                found |= zip(
-                    rows,
-                    map(self._ranked, options.parents, self._model(defined).shares(options)),
-                    strict=True,
-                )
+                shares = self._model(defined).shares(options)
+                found |= zip(rows, map(self._ranked, options.parents, shares), strict=True)
         return [found.get(row, ()) for row in range(len(texts))]
 
     def prepare(self) -> None:
@@ -85,15 +87,15 @@ class Placer:
             return []
         # A linear model cannot learn the very mistakes that it is to find.
         examples = self._options(self._defined)
-        scorer = self._fitted(
-            examples, [(np.ones(len(self._examples), bool), FitSettings(15, 600, 0.02, 30, 1e3))]
-        )
+        scorer = self._fitted(examples, [(np.ones(len(self._examples), bool), _FOR_DOUBTS)])
         found = [each for part in self._judged(judged, examples) for each in self._odds(scorer, *part)]
         # Where few categories stand out, those that do are more often quirks than mistakes.
-        rate = (sum(odds > 8 for _, odds, _ in found) + 1) / (len(found) + 1 / _MISPLACED)
+        rate = (sum(odds > _STANDS_OUT for _, odds, _ in found) + 1) / (len(found) + 1 / _MISPLACED)
         even = float(np.clip(0.15 / rate, 5, 30))
-        doubts = (Doubt(hierarchy.names[n], min(odds / (odds + even), 0.97), best) for n, odds, best in found)
-        return [doubt for doubt in doubts if doubt.confidence >= 0.1 and doubt.category in among]
+        doubts = (
+            Doubt(hierarchy.names[n], min(odds / (odds + even), _SUREST), best) for n, odds, best in found
+        )
+        return [doubt for doubt in doubts if doubt.confidence >= _FAINTEST and doubt.category in among]
 
     def _judged(self, judged: Ints, examples: Options) -> Iterator[tuple[Ints, Options]]:
         yield self._examples, examples
@@ -124,8 +126,8 @@ class Placer:
             (shares * options.present)[rows].sum(axis=1), 1e-12
         )
         # A parent is made for its only child, and a branch has been seen by all who filed under it.
-        odds *= np.where(np.diff(hierarchy.down.indptr)[homes] > 1, 1, 0.1)
-        odds *= np.where(hierarchy.is_leaf[own[rows]], 1, 0.03)
+        odds *= np.where(np.diff(hierarchy.down.indptr)[homes] > 1, 1, _ONLY_CHILD)
+        odds *= np.where(hierarchy.is_leaf[own[rows]], 1, _BRANCH)
         worded = np.array([bool(nouns(text.label)) for text in hierarchy.texts])
         odds *= worded[own[rows]] & worded[homes]
         for row, ratio, parents, elsewhere in zip(rows, odds.tolist(), others, apart, strict=True):
@@ -145,10 +147,8 @@ class Placer:
         if defined not in self._models:
             examples, leaves = self._options(defined), self.hierarchy.is_leaf[self._examples]
             # A new term is most like the leaves, and the others have more to teach.
-            settings = FitSettings(15, 600, 0.02, 15, 12)
-            scorer = self._fitted(
-                examples, [(leaves, settings), (leaves | True, settings._replace(hidden_prior=6))]
-            )
+            fits = (leaves, _FOR_NEW_TERMS), (np.ones_like(leaves), _FOR_NEW_TERMS._replace(hidden_prior=6))
+            scorer = self._fitted(examples, fits)
             self._models[defined] = _Model(scorer, self._score_of_none(scorer, examples))
         return self._models[defined]
 
@@ -169,9 +169,8 @@ class Placer:
             np.where(self._kin(homes, options.parents) | options.present, -1e4, scores), axis=1
         )
         levels = np.linspace(whole.min() - 6, whole.max(), 80)[:, None]
-        losses = np.logaddexp(0, levels - whole) + (_FOREIGN + 10 / (10 + len(scores))) * np.logaddexp(
-            0, foreign - levels
-        )
+        share = _FOREIGN + 10 / (10 + len(scores))  # A small hierarchy lacks a place for more.
+        losses = np.logaddexp(0, levels - whole) + share * np.logaddexp(0, foreign - levels)
         return float(levels[losses.sum(axis=1).argmin(), 0])
 
     def _ranked(self, parents: Ints, shares: Floats) -> tuple[Scored, ...]:

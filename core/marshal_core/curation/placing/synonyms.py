@@ -35,7 +35,8 @@ class Synonyms:
         self._labels = vectors.of(term.label for term in known)
         self._by_initials: dict[str, list[int]] = {}
         for number, term in enumerate(known):
-            self._by_initials.setdefault(_initials(term.label), []).append(number)
+            if initials := _initials(term.label):
+                self._by_initials.setdefault(initials, []).append(number)
 
     def of(self, terms: Sequence[TermText]) -> Iterator[Synonym]:
         for start in range(0, len(terms), _BLOCK):
@@ -43,12 +44,9 @@ class Synonyms:
             cosines = self._vectors.of(term.label for term in block) @ self._labels.T
             for asked, (term, row) in enumerate(zip(block, cosines, strict=True), start):
                 near = sorted(np.flatnonzero(row >= NEAR_LABELS).tolist(), key=lambda n: -row[n])[:_MOST_NEAR]
-                for number in dict.fromkeys(
-                    [*near, *self._by_initials.get(_initials(term.label) or "?", ())]
-                ):
-                    if term is not self._known[number] and (
-                        found := self._sameness(term, self._known[number])
-                    ):
+                for number in dict.fromkeys([*near, *self._by_initials.get(_initials(term.label), ())]):
+                    known = self._known[number]
+                    if term is not known and (found := self._sameness(term, known)):
                         yield Synonym(asked, number, *found)
 
     def _sameness(self, one: TermText, other: TermText) -> tuple[float, str] | None:

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Callable, Container, Hashable, Iterable, Sequence
+from collections.abc import Callable, Container, Hashable, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array, diags_array
+from scipy.sparse import csr_array
 
-from marshal_core.curation.evidence.arrays import Floats, floats, incidence
-from marshal_core.curation.unit_rows import sparse_unit_rows, unit_rows
+from marshal_core.curation.bags import Bags
+from marshal_core.curation.evidence.arrays import Floats, floats
+from marshal_core.curation.unit_rows import unit_rows
 from marshal_core.model.advice import TermText
 from marshal_core.text.name_vectors import NameVectors
 from marshal_core.text.noun_phrases import content_words, nouns
@@ -43,25 +43,6 @@ class Wording(NamedTuple):
     genus: csr_array
 
 
-class _Bags:
-    """Sets of items as rows."""
-
-    def __init__(self, known: Iterable[Iterable[Hashable]]) -> None:
-        bags = [dict.fromkeys(bag) for bag in known]
-        uses = Counter(item for bag in bags for item in bag)
-        self.numbers = {item: number for number, item in enumerate(uses)}
-        self.rarity = floats(np.log1p(len(bags) / np.array([*uses.values(), 1])))
-
-    def marks(self, bags: Iterable[Iterable[Hashable]]) -> csr_array:
-        other = len(self.numbers)
-        return incidence([{self.numbers.get(item, other) for item in bag} for bag in bags], other + 1)
-
-    def weighed(self, bags: Iterable[Iterable[Hashable]]) -> csr_array:
-        """Rows of unit length, in which a rare item counts for more."""
-        rows = self.marks(bags) @ diags_array(self.rarity)
-        return sparse_unit_rows(rows)
-
-
 class Vocabulary:
     """The words of a hierarchy, in terms of which any other terms are compared with its own."""
 
@@ -73,9 +54,9 @@ class Vocabulary:
         self._middle = _middle(vectors.of(term.label for term in known))
         self._defined_middle = _middle(vectors.of(term.definition or term.label for term in known))
         labels = [content_words(term.label) for term in known]
-        self._words, self._trigrams = _Bags(labels), _Bags(map(_trigrams, labels))
-        self._labels, self._explained = _Bags([label] for label in labels), _Bags(map(_explained, known))
-        self._heads, self._endings = (_Bags(_ending(term, size) for term in known) for size in (1, 2))
+        self._words, self._trigrams = Bags(labels), Bags(map(_trigrams, labels))
+        self._labels, self._explained = Bags([label] for label in labels), Bags(map(_explained, known))
+        self._heads, self._endings = (Bags(_ending(term, size) for term in known) for size in (1, 2))
         self.rarity = self._words.rarity
 
     def wording(self, terms: Sequence[TermText]) -> Wording:

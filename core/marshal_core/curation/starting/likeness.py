@@ -11,7 +11,8 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array
 from scipy.special import expit
 
-from marshal_core.curation.evidence.arrays import Floats, Ints, floats, incidence
+from marshal_core.curation.bags import Bags
+from marshal_core.curation.evidence.arrays import Floats, Ints, floats
 from marshal_core.curation.evidence.instances import InstanceTraits
 from marshal_core.curation.evidence.traits import TraitView, is_telling
 from marshal_core.curation.unit_rows import sparse_unit_rows, unit_rows
@@ -64,8 +65,7 @@ class KindLikeness:
         meaning = vectors.of(" ".join(word for word in each if len(word) > 2) for each in said)
         self._worded = floats(meaning.any(axis=1))
         middle = meaning.sum(axis=0) / (self._worded.sum() + 20)
-        self._meaning = floats((meaning - middle) * self._worded[:, None])
-        self._meaning = unit_rows(self._meaning)
+        self._meaning = unit_rows(floats((meaning - middle) * self._worded[:, None]))
         self.heads = [*map(HeadNouns(self.words), self.words)]
         self._bags = {
             "roles": _weighed(csr_array(diags_array(self._described) @ roles)),
@@ -146,13 +146,10 @@ def _keys(matrix: csr_array) -> list[bytes]:
 
 
 def _bag(rows: Sequence[Iterable[Hashable]]) -> csr_array:
-    numbers: dict[Hashable, int] = {}
-    marks = [{numbers.setdefault(item, len(numbers)) for item in row} for row in rows]
-    return _weighed(incidence(marks, len(numbers) + 1))
+    return Bags(rows).weighed(rows)
 
 
 def _weighed(marks: csr_array) -> csr_array:
     """Rows of unit length, in which a rare mark counts for more."""
-    return sparse_unit_rows(
-        csr_array(marks @ diags_array(floats(np.log1p(marks.shape[0] / np.maximum(marks.sum(axis=0), 1)))))
-    )
+    rarity = floats(np.log1p(marks.shape[0] / np.maximum(marks.sum(axis=0), 1)))
+    return sparse_unit_rows(csr_array(marks @ diags_array(rarity)))

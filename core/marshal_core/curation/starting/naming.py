@@ -28,7 +28,7 @@ _GUESSED = 0.45  # the most confidence in a group for which no name is found
 
 
 class CategoryNamer:
-    """Names groups after the words that their members share, the part that they play, or a typical member."""
+    """A namer of groups, after the words that their members share, the part that they play, or a member."""
 
     def __init__(
         self, ontology: Ontology, likeness: KindLikeness, names: Sequence[str], vectors: NameVectors
@@ -52,9 +52,8 @@ class CategoryNamer:
             support = len(rows) / (len(rows) + 2.5)
             confidence = support * (0.7 + 0.3 * cohesion) if is_apt else min(support * cohesion, _GUESSED)
             found[phrase] = self._category(phrase, members, round(min(confidence, 0.95), 3), reason)
-        for head, times in Counter(
-            phrase[-1:] for phrase in found if phrase[1:] and found[phrase].confidence > _GUESSED
-        ).items():
+        heads = Counter(phrase[-1:] for phrase in found if phrase[1:] and found[phrase].confidence > _GUESSED)
+        for head, times in heads.items():
             if times > 1 and content_words(*head) not in self._taken:
                 found[head] = self._category(head, (), 0.6, f"Several new categories end in “{head[0]}”.")
         for phrase, category in found.items():
@@ -74,13 +73,9 @@ class CategoryNamer:
         """The runs of words that half of the names have, first those that end in their head noun."""
         likeness = self._likeness
         said = [tuple(map(singular, likeness.words[row])) for row in rows]
-        runs = Counter(
-            run
-            for name, count in Counter(said).items()
-            for run in [*{name[at : at + n] for n in range(1, _LONGEST + 1) for at in range(len(name))}]
-            * count
-            if FUNCTION_WORDS.isdisjoint((run[0], run[-1])) and len(run[-1]) > 2
-        )
+        runs = Counter[Phrase]()
+        for name, times in Counter(said).items():
+            runs.update(dict.fromkeys(_runs_in(name), times))
         head = Counter(likeness.heads[row] for row in rows).most_common(1)[0][0]
         common = (run for run, count in runs.items() if 2 * count >= max(len(rows), 4))
         # A longer name is worth leaving out a tenth of the members for.
@@ -113,6 +108,12 @@ class CategoryNamer:
         for at in np.argsort(-vectors @ vectors.sum(axis=0), kind="stable"):
             yield (*worded[at], "and", "similar"), reason, False
         yield from ((("group", str(number)), reason, False) for number in count(1))
+
+
+def _runs_in(name: Phrase) -> Iterator[Phrase]:
+    """The runs of a name's words that could name a category."""
+    runs = (name[at : at + size] for size in range(1, _LONGEST + 1) for at in range(len(name)))
+    return (run for run in runs if FUNCTION_WORDS.isdisjoint((run[0], run[-1])) and len(run[-1]) > 2)
 
 
 def _is_word(word: str) -> bool:

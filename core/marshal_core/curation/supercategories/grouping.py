@@ -28,6 +28,8 @@ MOST_SIBLINGS = 1000
 MOST_MEMBERS = 100
 MOST_PROPOSALS = 5  # that are open at once. Others come as these are decided.
 _MOST_NAMED = 100
+_LEAST_CLARITY = 0.33
+_NAMES, _RIVAL = 1.4, 0.6  # the weights of likeness by names, and of a group that has a clearer rival
 # A group for which no name suggests itself is seldom one that a curator would make.
 _NAMED_BY = {Basis.WORDS: 1, Basis.ROLE: 0.6, Basis.MEMBERS: 0.45}
 
@@ -90,7 +92,7 @@ def lacking(instances: InstanceTraits) -> list[Proposal]:
         if sum(not _is_decided(instances.ontology, each) for each in proposals) == MOST_PROPOSALS:
             break
         if contested.isdisjoint(clearer) and not any(_much_the_same(members, p.members) for p in clearer):
-            others, clarity = set(siblings) - set(members), clarity * (0.6 if clearer else 1)
+            others, clarity = set(siblings) - set(members), clarity * (_RIVAL if clearer else 1)
             name, shared = namer.name(members, others), namer.shared(members, others)
             proposals.append(
                 Proposal(name.name, members, round(clarity / (1 + clarity), 3), shared, name.label)
@@ -129,16 +131,16 @@ def _families(instances: InstanceTraits) -> Iterator[list[str]]:
 
 def _groups(likeness: CategoryLikeness, siblings: Sequence[str]) -> Iterator[tuple[float, tuple[str, ...]]]:
     behaviour, count = likeness.behaviour(siblings), len(siblings)
-    naming = likeness.naming(siblings, ())
+    naming = likeness.naming(siblings)
     views = (behaviour, naming, (behaviour + naming) / 2) if naming.any() else (behaviour,)
     for leaves in {tuple(sorted(cluster.leaves)) for view in views for cluster in _clusters(view)}:
         if 1 < len(leaves) < min(count, MOST_MEMBERS):
             # As in a t-test, a difference means more with several on each side of it.
             support = min(len(leaves) * (count - len(leaves)) / count, 2) ** 0.5
             # Where only names speak, some of many siblings share a word by chance.
-            by_names = 1.4 if behaviour.any() else 1.4 / max(count / 8, 1) ** 0.5
+            by_names = _NAMES if behaviour.any() else _NAMES / max(count / 8, 1) ** 0.5
             clarity = support * (_contrast(behaviour, leaves) + by_names * _contrast(naming, leaves))
-            if clarity >= 0.33:
+            if clarity >= _LEAST_CLARITY:
                 yield round(clarity, 6), tuple(siblings[leaf] for leaf in leaves)
 
 

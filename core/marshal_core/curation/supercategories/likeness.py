@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, diags_array
 
+from marshal_core.curation.bags import Bags
 from marshal_core.curation.categories import category_label
-from marshal_core.curation.evidence.arrays import incidence
 from marshal_core.curation.evidence.instances import InstanceTraits
 from marshal_core.curation.evidence.traits import TraitView
+from marshal_core.curation.unit_rows import sparse_unit_rows, unit_rows
 from marshal_core.text.noun_phrases import nouns
 
 Matrix = NDArray[np.float64]
@@ -60,11 +61,9 @@ class CategoryLikeness:
     def heads(self, categories: Sequence[str]) -> Matrix:
         return _overlap([self.nouns[self._numbers[name]][-1:] for name in categories])
 
-    def naming(self, categories: Sequence[str], implied: Container[str]) -> Matrix:
-        """By their last nouns and by all, leaving out those that their place in the hierarchy implies."""
-        own = [
-            [noun for noun in self.nouns[self._numbers[name]] if noun not in implied] for name in categories
-        ]
+    def naming(self, categories: Sequence[str]) -> Matrix:
+        """Their likeness by the last nouns of their names, and by all."""
+        own = [self.nouns[self._numbers[name]] for name in categories]
         return (_overlap([each[-1:] for each in own]) + _overlap(own)) / 2
 
 
@@ -75,17 +74,15 @@ def _learnt(instances: InstanceTraits, pooled: bool) -> Matrix | None:
     vectors = instances.embedded.vectors.reshape(len(instances.names), -1)
     totals = instances.lattice.labels.T @ (vectors - vectors.mean(axis=0))
     totals = instances.lattice.supers.T @ totals if pooled else totals
-    return np.asarray(totals / np.maximum(np.linalg.norm(totals, axis=1, keepdims=True), 1e-9), float)
+    return np.asarray(unit_rows(totals), float)
 
 
 def _overlap(bags: Sequence[Sequence[str]]) -> Matrix:
-    numbers: dict[str, int] = {}
-    rows = [{numbers.setdefault(word, len(numbers)) for word in bag} for bag in bags]
-    return _cosines(incidence(rows, len(numbers)))
+    return _cosines(Bags(bags).marks(bags))
 
 
 def _cosines(vectors: csr_array) -> Matrix:
-    unit = _scaled(vectors, np.sqrt(vectors.power(2).sum(axis=1)))
+    unit = sparse_unit_rows(vectors)
     return np.asarray((unit @ unit.T).toarray(), float)
 
 
