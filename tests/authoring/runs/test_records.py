@@ -22,7 +22,7 @@ from marshal_core.authoring.runs.marking import (
     with_typed,
 )
 from marshal_core.authoring.runs.record import as_run_record
-from marshal_core.authoring.runs.sealing import corrected, signed
+from marshal_core.authoring.runs.sealing import as_corrected, corrected, signed
 from marshal_core.authoring.runs.start import begin, named_runs
 from marshal_core.authoring.runs.values import series_of
 from marshal_core.formats import runs as run_files
@@ -116,6 +116,10 @@ def test_each_mark_asks_for_what_it_lacks(site):
         ("Wait 5 to 10 minutes", 300),
         ("Wait up to 10 min", 0),
         ("Wait at least 10 min", 600),
+        ("Wait 10 ± 1 min", 540),
+        ("Wait 10 minutes, stirring every 1-2 minutes", 600),
+        ("Wait 10 min. Do not leave it for more than 2 min at a time", 600),
+        ("Wait 10 min, with the lid off for up to 30 s", 600),
     ],
 )
 def test_a_wait_lasts_as_long_as_its_words_require(text, least):
@@ -270,6 +274,8 @@ def test_corrections_are_added_and_the_record_has_deviations_first(site, tmp_pat
     site.history.do("Sign", [SetRun("one", first := finished(site.ontology))])
     with pytest.raises(MarshalError, match="reason"):
         corrected(first, Correction(ANN, " ", "25", mark=4))
+    remarked = corrected(first, Correction(ANN, "Checked again", " ", mark=4))
+    assert as_corrected(remarked).entries == first.entries
     for each in (
         Correction(ANN, "Misread\ntwice", "25", mark=4),
         Correction(ANN, "Typo", "SN-2", field="Serial number"),

@@ -167,8 +167,10 @@ def least_wait(step: Step) -> float:
     if step.kind is not StepKind.WAIT or not step.seconds or step.condition or "until" in step.text.lower():
         return 0
     for said in (value.quantity for value in values(step.text)):
-        if said.high is not None and (unit := seconds_in(said.unit.lower())):
-            return min((said.low or 0) * unit, step.seconds)
+        unit = seconds_in(said.unit.lower())
+        # Another time in the words, as in "stirring every 1-2 minutes", says nothing of the wait.
+        if unit and said.high is not None and (said.low or 0) <= step.seconds / unit <= said.high:
+            return (said.low or 0) * unit
     return step.seconds
 
 

@@ -52,6 +52,7 @@ def corrected(run: Run, correction: Correction) -> Run:
         raise MarshalError("Only a sealed run whose file is unaltered takes corrections.")
     if not (correction.reason.strip() and correction.stamp.who.strip()):
         raise MarshalError("A correction needs a name and a reason.")
+    correction = structs.replace(correction, text=correction.text.strip())  # A blank erases no value.
     if correction.field and (correction.mark or correction.field not in dict(run.fields)):
         raise MarshalError(f"The run has no field “{correction.field}”.")
     if not 0 <= correction.mark <= len(run.entries):
