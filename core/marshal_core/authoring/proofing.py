@@ -20,6 +20,7 @@ from marshal_core.model.edits import AnyTable, Edit, Table
 from marshal_core.model.names import Kind, unaccented, words
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.spans import Spans, Style
+from marshal_core.text.dictionary import word_counts
 from marshal_core.text.english import REVERSING
 
 _NAMING: tuple[AnyTable, ...] = (
@@ -169,12 +170,10 @@ def _load_english() -> Iterator[None]:
         yield
         counts = msgspec.json.decode(american, type=dict[str, int])
         yield
-        british = (
-            files("symspellpy").joinpath("frequency_dictionary_en_82_765.txt").read_text("utf-8-sig").split()
-        )
+        british = word_counts()
         yield
         # Its counts are of books, which are nearer to procedures than the other's subtitles are.
-        counts.update(zip(british[::2], map(int, british[1::2]), strict=True))
+        counts.update(british)
         yield
         _english.update(counts)
         yield

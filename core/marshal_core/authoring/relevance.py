@@ -48,9 +48,8 @@ def _concerns(world: World, linker: Linker, procedure: Procedure, place: Place) 
         refs |= {span.ref for span in linker.link(step.text, procedure, place).spans}
     arguments = [binding.get(argument, argument) for argument in arguments_of(step)]
     conditions = [ground(step.condition, binding)] if step.condition else []
-    links = step.links if step.kind is StepKind.ACTION else ()
-    for link in links:
-        if action := world.ontology.actions.get(link.target):
+    for link in step.links:
+        if step.kind is StepKind.ACTION and (action := world.ontology.actions.get(link.target)):
             given = {
                 p.name: binding.get(a, a) for p, a in zip(action.parameters, link.arguments, strict=False)
             }

@@ -75,10 +75,12 @@ def cropped(table: Table, block: Block) -> Table:
 
 def merged(table: Table, block: Block) -> Table:
     """The table with the cells that begin in a block as one, which has all their words."""
-    inside = [cell for cell in extents(table) if cell.row in block.rows and cell.column in block.columns]
+    inside, outside = list[Extent](), list[Extent]()
+    for cell in extents(table):
+        (inside if cell.row in block.rows and cell.column in block.columns else outside).append(cell)
     spans: Spans = tuple(span for cell in inside if cell.spans for span in (Span("\n"), *cell.spans))[1:]
     whole = Extent(block.rows.start, block.columns.start, len(block.rows), len(block.columns), spans)
-    return table_from([*(cell for cell in extents(table) if cell not in inside), whole], table.header)
+    return table_from([*outside, whole], table.header)
 
 
 def unmerged(table: Table, block: Block) -> Table:

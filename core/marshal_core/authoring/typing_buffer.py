@@ -43,8 +43,8 @@ class TypingBuffer:
     """The words typed in one row of an outline, which are not in the procedure until they are taken.
 
     They are read against the step as it was before the typing, however often they are taken meanwhile, so
-    a half-typed word loses nothing that was set by hand. A step whose
-    correction outlasts its new words is added to `chosen`.
+    a half-typed word loses nothing that was set by hand. A step whose correction outlasts its new words is
+    added to `chosen`.
     """
 
     def __init__(self, checks: CheckCache, chosen: set[Step]) -> None:

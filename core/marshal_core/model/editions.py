@@ -52,10 +52,8 @@ class Edition(NamedTuple):
 def edition(ontology: Ontology, name: str, which: Which = None) -> Edition:
     """A revision of a procedure. Raises MarshalError if no revision of that number is kept."""
     now = standing(ontology, name)
-    if (in_force := now.in_force) and (
-        which in (None, in_force.number)
-        or (which == "draft" and now.state in (State.APPROVED, State.UNRECORDED))
-    ):
+    in_force, is_unchanged = now.in_force, now.state in (State.APPROVED, State.UNRECORDED)
+    if in_force and (which in (None, in_force.number) or (which == "draft" and is_unchanged)):
         return _in_force(ontology, name, now, in_force)
     kept = [each for each in full_ledger(ontology, name).revisions if each.number == which]
     if kept:

@@ -93,8 +93,10 @@ def with_records(ontology: Ontology, mentioning: str = "") -> Iterator[str]:
 
 def others_needed(ontology: Ontology) -> int:
     """How many people besides the author the workspace asks to approve. With none, anybody may."""
-    last = records_in(ontology, POLICY_FOLDER)[-1:]
-    return 0 if not last else last[0].others if last[0].act is Act.POLICY else MOST_OTHERS
+    if not (records := records_in(ontology, POLICY_FOLDER)):
+        return 0
+    # A damaged policy may have been the strictest.
+    return records[-1].others if records[-1].act is Act.POLICY else MOST_OTHERS
 
 
 def person(name: str) -> str:

@@ -33,14 +33,14 @@ def following(
             raise ChangeError(f"Another instance is called “{new}”.")
     substitute(draft, renames)
     # What the domain's own definitions said of a deleted name has been seen to.
-    kept = ontology.actions, ontology.rules, ontology.predicates
+    rules, signatures = ontology.rules, ontology.predicates
     ontology.actions, ontology.rules = {}, {}
     ontology.predicates = {name: Predicate() for name in ontology.predicates}
     for ref in filter(ontology.declares, gone):
         Delete(*ref).apply(draft)
-    predicates = {name: edited.predicates.get(name, kept[2][name]) for name in ontology.predicates}
+    predicates = {name: edited.predicates.get(name, signatures[name]) for name in ontology.predicates}
     ontology.actions, ontology.predicates = dict(edited.actions), edited.predicates | predicates
-    ontology.rules = {rule: True for rule in kept[1] if names_in(rule).isdisjoint(gone)}
+    ontology.rules = {rule: True for rule in rules if names_in(rule).isdisjoint(gone)}
     for name in edited.categories.keys() - ontology.categories.keys():
         draft.put(Table.CATEGORIES, name, edited.categories[name])
     return ontology

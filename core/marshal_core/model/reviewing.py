@@ -66,11 +66,15 @@ class Approve(Change, frozen=True):
         if digest_of(content := candidate(ontology, self.name)) != self.seen:
             raise ChangeError(f"“{self.name}” has changed since it was shown. Look at it again.")
         record = Record(
-            Act.APPROVED, self.stamp, reason=self.reason, content=content, others=others_needed(ontology)
+            Act.APPROVED,
+            self.stamp,
+            reason=self.reason,
+            content=content,
+            others=others_needed(ontology),
+            checking=self.checking,
+            verdict=self.verdict,
         )
-        _record(
-            draft, self.name, structs.replace(record, checking=self.checking, verdict=self.verdict), content
-        )
+        _record(draft, self.name, record, content)
 
 
 class Withdraw(Change, frozen=True):

@@ -101,17 +101,15 @@ def _rows(ontology: Ontology, old: Procedure, new: Procedure) -> Iterator[Redlin
             )
     was, now = numbers(old.steps), numbers(new.steps)
     for pair in Comparison(ontology, new, old, versions=True).pairings:
-        before, after = pair.theirs and old.step(pair.theirs), pair.ours and new.step(pair.ours)
-        if after and pair.ours and before and pair.theirs:
-            row = _paired(ontology, pair, before, after, was[pair.theirs])
+        place = pair.ours or pair.theirs or ()
+        step, number = (new.step(place), now[place]) if pair.ours else (old.step(place), was[place])
+        if pair.ours and pair.theirs:
+            row = _paired(ontology, pair, old.step(pair.theirs), step, was[pair.theirs])
         else:
-            row = _alone(ontology, after or before or Step(), Mark.ADDED if after else Mark.REMOVED)
-        step, place = after or before or Step(), pair.ours or pair.theirs or ()
-        is_heading, number = step.kind is StepKind.HEADING, (now if after else was)[place]
-        label = number or (
-            "" if is_heading or step.kind is StepKind.PROSE else PASSAGE_NOUNS.get(step.kind, step.kind)
-        )
-        yield row._replace(label=label, depth=len(place) - 1, is_heading=is_heading)
+            row = _alone(ontology, step, Mark.ADDED if pair.ours else Mark.REMOVED)
+        is_heading = step.kind is StepKind.HEADING
+        noun = "" if is_heading or step.kind is StepKind.PROSE else PASSAGE_NOUNS.get(step.kind, step.kind)
+        yield row._replace(label=number or noun, depth=len(place) - 1, is_heading=is_heading)
 
 
 def _paired(ontology: Ontology, pair: StepPair, before: Step, after: Step, number: str) -> RedlineRow:

@@ -42,8 +42,8 @@ def _findings(world: World, name: str) -> Iterator[Finding]:
     now, records = standing(ontology, name), ledger(ontology, name)
     title, latest = f"“{ontology.procedures[name].title or name}”", records.latest
     # Another process cannot see a picture that is not saved yet.
-    unsaved = latest and ontology.records_added(folder_of(ontology, name)) and latest.content.pictures
-    if unsaved and latest and not all(ontology.archive.picture_digest(p) for p, _ in latest.content.pictures):
+    unsaved = ontology.records_added(folder_of(ontology, name))
+    if latest and unsaved and not all(ontology.archive.picture_digest(p) for p, _ in latest.content.pictures):
         return
     if now.reasons and not records.withdrawal:
         what = "has changed since it was approved" if now.in_force else "has no revision in force any more"
