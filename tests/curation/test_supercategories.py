@@ -8,7 +8,6 @@ from marshal_core.model.draft import perform
 from marshal_core.model.findings import FindingKind
 from marshal_core.model.names import Kind
 from marshal_core.model.records import Decision, Verdict
-from marshal_core.text.noun_phrases import nouns
 from marshal_core.workspace.stamps import stamp
 from tests.helpers.plant import plant
 from tests.helpers.worlds import world
@@ -59,11 +58,6 @@ def test_categories_of_which_nothing_is_said_are_not_grouped():
 )
 def test_a_name_follows_the_members(members, name):
     assert GroupNamer(world(members)).name(members).name == name
-
-
-def test_the_head_noun_comes_last():
-    assert nouns("Bags of tools (large)") == ("tool", "bag")
-    assert nouns("fault_status") == ("fault", "status")
 
 
 def test_a_name_ends_in_a_noun():

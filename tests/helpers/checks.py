@@ -47,6 +47,16 @@ def signature(*places, result=None):
     )
 
 
+THINGS = ["pump_1 pump", "pump_2 pump", "main_channel channel", "spare_channel channel", "sally crew"]
+POWERED = {"powered_by": signature("pump", "channel")}
+
+
+def station(*facts, predicates=POWERED, **tables):
+    return world(
+        instances=THINGS, facts=["powered_by pump_1 main_channel", *facts], predicates=predicates, **tables
+    )
+
+
 def resolved(ontology, finding, choice=0):
     after = ontology.copy()
     perform(after, finding.resolutions[choice].changes)

@@ -1,15 +1,5 @@
 from marshal_core.model.facts import NUMBER
-from tests.helpers.checks import findings, labels, only, signature
-from tests.helpers.worlds import world
-
-THINGS = ["pump_1 pump", "pump_2 pump", "main_channel channel", "spare_channel channel", "sally crew"]
-POWERED = {"powered_by": signature("pump", "channel")}
-
-
-def station(*facts, predicates=POWERED, **tables):
-    return world(
-        instances=THINGS, facts=["powered_by pump_1 main_channel", *facts], predicates=predicates, **tables
-    )
+from tests.helpers.checks import POWERED, THINGS, findings, labels, only, signature, station
 
 
 def test_values_of_a_category_that_has_no_instances_are_a_weak_finding():

@@ -1,14 +1,15 @@
-from tests.helpers.checks import PUMP_FACTS, findings, labels, only, powered_station, resolved, signature
+from tests.helpers.checks import (
+    POWERED,
+    PUMP_FACTS,
+    findings,
+    labels,
+    only,
+    powered_station,
+    resolved,
+    signature,
+    station,
+)
 from tests.helpers.worlds import fact, world
-
-THINGS = ["pump_1 pump", "pump_2 pump", "main_channel channel", "spare_channel channel", "sally crew"]
-POWERED = {"powered_by": signature("pump", "channel")}
-
-
-def station(*facts, predicates=POWERED, **tables):
-    return world(
-        instances=THINGS, facts=["powered_by pump_1 main_channel", *facts], predicates=predicates, **tables
-    )
 
 
 def test_a_sound_world_has_no_findings():

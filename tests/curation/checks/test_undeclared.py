@@ -1,15 +1,6 @@
 from marshal_core.model.formulas import Atom
-from tests.helpers.checks import findings, labels, only, resolved, signature
-from tests.helpers.worlds import fact, world
-
-THINGS = ["pump_1 pump", "pump_2 pump", "main_channel channel", "spare_channel channel", "sally crew"]
-POWERED = {"powered_by": signature("pump", "channel")}
-
-
-def station(*facts, predicates=POWERED, **tables):
-    return world(
-        instances=THINGS, facts=["powered_by pump_1 main_channel", *facts], predicates=predicates, **tables
-    )
+from tests.helpers.checks import findings, labels, only, resolved, signature, station
+from tests.helpers.worlds import fact
 
 
 def test_an_undeclared_instance_with_what_was_meant():
