@@ -2,17 +2,6 @@
 
 from collections import Counter
 
-from marshal_core.curation.checks import (
-    actions,
-    cycles,
-    duplicates,
-    malformed,
-    missing_facts,
-    signatures,
-    splits,
-    undeclared,
-    wide_signatures,
-)
 from marshal_core.curation.checks.catalogue import CHECKS
 from marshal_core.formats.pddl.formulas import read_formula
 from marshal_core.model.decisions import canonical
@@ -23,18 +12,8 @@ from tests.helpers.worlds import world
 
 # One fault could draw a finding from several of these, so the tests of each run them all. A new check need
 # not join them: give it to `findings` or `only` by itself.
-_OVERLAPPING = (
-    actions,
-    cycles,
-    duplicates,
-    malformed,
-    missing_facts,
-    signatures,
-    splits,
-    undeclared,
-    wide_signatures,
-)
-OVERLAPPING = [c.find for c in CHECKS if c.find.__module__ in {module.__name__ for module in _OVERLAPPING}]
+_MODULES = "actions cycles duplicates malformed missing_facts signatures splits undeclared wide_signatures"
+OVERLAPPING = [c.find for c in CHECKS if c.find.__module__.rpartition(".")[2] in _MODULES.split()]
 UNIT_CATEGORIES = ["pump unit", "fan unit", "channel"]
 UNITS = [f"{kind}_{n} {kind}" for kind in ("pump", "fan", "channel") for n in range(3)]
 PUMP_FACTS = [f"powered_by pump_{n} channel_{n}" for n in range(3)]

@@ -38,3 +38,12 @@ def test_the_battery_step_is_missed_in_every_guide_that_has_it(workshop):
             missed.append(sum("“Disconnect the battery” may be missing" in claim for claim in claims))
             workshop.procedures[name] = guide
     assert missed == [1] * 21
+
+
+def test_a_step_between_two_swapped_ones_is_no_slip_of_its_own(workshop):
+    guide = workshop.procedures[name := "dry-out-a-flooded-controller"]
+    steps = list(guide.steps)
+    steps[1], steps[4] = steps[4], steps[1]
+    workshop.procedures[name] = replace(guide, steps=tuple(steps))
+    shown = [f for f in library_findings(workshop) if f.subject.name == name and f.confidence >= 0.5]
+    assert [each.resolutions[0].label for each in shown] == ["Swap step 2 and step 5"]

@@ -97,14 +97,16 @@ def with_swaps(suspicions: Sequence[Suspicion]) -> list[Suspicion]:
             likelier = max(found[one], found.pop(other), key=lambda each: each.odds)
             found[one] = likelier._replace(row=swap.first.start, remedy=swap)
     swaps = [each.remedy for each in found.values() if isinstance(each.remedy, Swap)]
-    return [each for each in found.values() if not any(_mends(swap, each) for swap in swaps)]
+    return [each for each in found.values() if not any(_explains(swap, each) for swap in swaps)]
 
 
-def _mends(swap: Swap, breach: Suspicion) -> bool:
-    """Whether a swap turns round the two rows that a habit wants in the other order."""
-    rows, span = {breach.row, breach.cue}, range(swap.first.start, swap.second.stop)
-    is_within = isinstance(breach.remedy, Move) and rows.issubset(span)
-    return is_within and not rows.isdisjoint([*swap.first, *swap.second])
+def _explains(swap: Swap, other: Suspicion) -> bool:
+    """Whether another suspicion only moves a step past one of the swapped ones, from between them."""
+    if not isinstance(other.remedy, Move):
+        return False
+    start, _, stop = _seams(other.remedy)
+    is_within = swap.first.start <= start and stop <= swap.second.stop
+    return is_within and (start < swap.first.stop or stop > swap.second.start)
 
 
 def _swap(one: Move, other: Move) -> Swap | None:
