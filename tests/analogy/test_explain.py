@@ -1,4 +1,4 @@
-from marshal_core.analogy.explain import comparison, portrait
+from marshal_core.analogy.explain import comparison, portrait, statement
 from marshal_core.analogy.sage import SAMPLE, generalise
 from marshal_core.model.findings import Evidence
 from tests.helpers.worlds import world
@@ -61,3 +61,8 @@ def test_what_a_rival_lacks_comes_first():
     ours, theirs = generalise(valves, "bc"), generalise(valves, "de")
     assert comparison(valves, "a", ours, "").corresponds[0] == "It is bolted, like both members."
     assert comparison(valves, "a", ours, "", theirs).corresponds[0] == "It seals, like both members."
+
+
+def test_a_plural_before_a_count_is_no_verb():
+    said = [statement(predicate, ["horn", "3"], 0) for predicate in ("valves", "weighs")]
+    assert said == ["It has valves 3", "It weighs 3"]

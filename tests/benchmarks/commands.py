@@ -67,7 +67,9 @@ def reviewing(folder):
     for suffix in ("docx", "pdf", "bpmn"):
         yield f"export .{suffix}", ("export", *one, "--to", folder.with_name(f"out.{suffix}"))
     yield "import a returned .docx", ("import", folder.with_name("out.docx"), folder)
-    (document := folder.with_name("tidy.txt")).write_text("Tidy\n\n1. Open the cover.\n2. Wipe the fan.\n", "utf-8")
+    (document := folder.with_name("tidy.txt")).write_text(
+        "Tidy\n\n1. Open the cover.\n2. Wipe the fan.\n", "utf-8"
+    )
     yield "import one document", ("import", document, folder)
     yield "comment", ("comment", *one, "--step", step, "--text", "Is this still so?")
     new = folder, "--procedure", "tidy"

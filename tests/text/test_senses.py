@@ -177,3 +177,26 @@ def test_the_question_offers_each_sense_that_the_words_allow():
 def test_a_stored_value_is_held_against_the_words(text, held, unaccounted, contradicts):
     words, contradiction = value_account(text, measured(text), Step(text=text, quantity=held))
     assert (words, bool(contradiction)) == (unaccounted, contradicts)
+
+
+@pytest.mark.parametrize("hyphen", "\u2010\u2011\u2012\ufe63\uff0d")
+@pytest.mark.parametrize(
+    "text",
+    ["Cool to -20 °C", "Record it (4-8 °C)", "Torque to 10 ft-lb", "Wait 5-10 min", "Wait 10 +/-1 min"],
+)
+def test_any_hyphen_reads_as_the_keyboards(text, hyphen):
+    plain = measured(text)
+    assert plain.values or plain.seconds
+    assert measured(text.replace("-", hyphen)) == plain
+
+
+@pytest.mark.parametrize(
+    "said", ["10 ± 1 min", "10 +/- 0.5 min", "10 plus or minus 1 minutes", "10 (±1) min"]
+)
+def test_a_times_tolerance_is_not_the_time(said):
+    assert measured(f"Wait {said}").seconds == 600
+
+
+@pytest.mark.parametrize("said", ["10 Nm and then 25 Nm", "10 Nm, then 25 Nm", "10, then 25 Nm"])
+def test_the_first_of_two_stages_is_not_the_steps_value(said):
+    assert taken(f"Torque to {said}") is None

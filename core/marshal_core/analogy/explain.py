@@ -14,6 +14,7 @@ from marshal_core.model.findings import Evidence
 from marshal_core.model.messages import Message, first_of, joined, say, term
 from marshal_core.model.names import Kind, Ref, words
 from marshal_core.model.ontology import Ontology
+from marshal_core.text.dictionary import word_classes
 from marshal_core.text.grammar import capitalised, verb_of
 
 _LINES = 4
@@ -120,7 +121,10 @@ def statement(predicate: str, args: Sequence[str | Ref], place: int, holds: bool
     """A fact about the argument at `place`, as a sentence less its stop: "It is attached to rack_1"."""
     first, *rest = ["it" if at == place else arg for at, arg in enumerate(args)]
     verb: str | Ref
-    if (said := words(predicate)) and all(map(str.isalpha, said)):
+    said, is_count = words(predicate), len(rest) == 1 and isinstance(rest[0], str) and rest[0].isdigit()
+    if is_count and len(said) == 1 and "VERB" not in word_classes(said[0]):
+        verb = f"{'has' if holds else 'does not have'} {said[0]}"  # "Valves" only looks like a verb.
+    elif said and all(map(str.isalpha, said)):
         verb = verb_of(said, frozenset(), bool(rest)).finite(holds)
     else:
         verb = say("{} {:predicate}", "has" if holds else "has no", predicate)  # a code, known by its label

@@ -35,10 +35,9 @@ class RecordedValue(NamedTuple):
     @property
     def is_within(self) -> bool | None:
         """None where there is nothing to hold it against."""
-        low, high = self.limits.low, self.limits.high
-        if self.number is None or (low is None and high is None):
+        if self.number is None or (self.limits.low is None and self.limits.high is None):
             return None
-        return (low is None or self.number >= low) and (high is None or self.number <= high)
+        return self.limits.allows(self.number)
 
 
 class Series(NamedTuple):

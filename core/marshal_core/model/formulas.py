@@ -10,28 +10,28 @@ from msgspec import Struct
 from marshal_core.model.facts import Literal, Parameter
 
 
-class Atom(Struct, frozen=True, tag=True, tag_field="is"):
+class Atom(Struct, frozen=True, tag=True, tag_field="is", gc=False):
     """A predicate or a function, applied."""
 
     predicate: str
     terms: tuple[Term, ...] = ()
 
 
-class Member(Struct, frozen=True, tag=True, tag_field="is"):
+class Member(Struct, frozen=True, tag=True, tag_field="is", gc=False):
     """A test of category, which a domain without types writes as a unary predicate."""
 
     category: str
     term: Term
 
 
-class Compound(Struct, frozen=True, tag=True, tag_field="is"):
+class Compound(Struct, frozen=True, tag=True, tag_field="is", gc=False):
     """A built-in operator, in lower case: and, or, not, imply, when, =, <, +, increase, "at start"..."""
 
     operator: str
     parts: tuple[Term, ...] = ()
 
 
-class Quantified(Struct, frozen=True, tag=True, tag_field="is"):
+class Quantified(Struct, frozen=True, tag=True, tag_field="is", gc=False):
     """A formula over variables, whose `operator` is forall or exists."""
 
     operator: str

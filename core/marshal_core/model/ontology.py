@@ -210,6 +210,8 @@ def difference(old: Ontology, new: Ontology) -> list[Edit]:
     edits = []
     for table in TABLES.values():
         before, after = old.table(table), new.table(table)
+        if before == after:  # Most are, and this is far quicker than the loops.
+            continue
         edits += [Edit(table, key, value, None) for key, value in before.items() if key not in after]
         edits += [Edit(table, key, before.get(key), v) for key, v in after.items() if before.get(key) != v]
     return edits

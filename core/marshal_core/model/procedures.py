@@ -54,7 +54,7 @@ UNNUMBERED = REMARKS | {StepKind.HEADING}
 STRUCTURES = frozenset({StepKind.IF, StepKind.ELSE, StepKind.REPEAT, StepKind.PARALLEL})
 
 
-class Quantity(Struct, frozen=True, omit_defaults=True):
+class Quantity(Struct, frozen=True, omit_defaults=True, gc=False):
     """A value to set, verify or record, with its tolerance. `fluent` ties it to a function of the world."""
 
     label: str = ""
@@ -64,8 +64,12 @@ class Quantity(Struct, frozen=True, omit_defaults=True):
     high: float | None = None
     fluent: Atom | None = None
 
+    def allows(self, value: float) -> bool:
+        """Whether a value is within its limits."""
+        return (self.low is None or value >= self.low) and (self.high is None or value <= self.high)
 
-class Waiver(Struct, frozen=True):
+
+class Waiver(Struct, frozen=True, gc=False):
     """Leave to go on although `need` is unmet: a conjunct of the action's precondition, as written there."""
 
     need: Formula
@@ -73,14 +77,14 @@ class Waiver(Struct, frozen=True):
     stamp: Stamp
 
 
-class Link(Struct, frozen=True, omit_defaults=True):
+class Link(Struct, frozen=True, omit_defaults=True, gc=False):
     """An action, or a procedure that is called, with its arguments."""
 
     target: str
     arguments: tuple[str, ...] = ()
 
 
-class Material(Struct, frozen=True, omit_defaults=True):
+class Material(Struct, frozen=True, omit_defaults=True, gc=False):
     """What a list of materials says of an entry besides its words. `term` is an instance or a category."""
 
     term: Ref | None = None
@@ -96,7 +100,7 @@ class Basis(StrEnum):
     CONFIRMED = "confirmed"  # a person confirmed the reading, or set them by hand
 
 
-class Step(Struct, frozen=True, omit_defaults=True, cache_hash=True):
+class Step(Struct, frozen=True, omit_defaults=True, cache_hash=True, gc=False):
     """One line of a procedure, with the steps under it.
 
     `text` is the author's own words, always plain; if it is empty, the step is worded from its links. `spans`
@@ -131,7 +135,7 @@ class Step(Struct, frozen=True, omit_defaults=True, cache_hash=True):
     witnessed: bool = False  # a second person initials it, and each step under it
 
 
-class Choice(Struct, frozen=True, omit_defaults=True):
+class Choice(Struct, frozen=True, omit_defaults=True, gc=False):
     """A parameter such as "?pump": one of `options` or, if there are none, any instance of `categories`."""
 
     name: str
@@ -139,7 +143,7 @@ class Choice(Struct, frozen=True, omit_defaults=True):
     options: tuple[str, ...] = ()
 
 
-class Procedure(Struct, frozen=True, omit_defaults=True):
+class Procedure(Struct, frozen=True, omit_defaults=True, gc=False):
     """An outline of steps, with what it starts from and aims at.
 
     `start` is assumed when it is checked alone, and required when it is called.
@@ -169,7 +173,7 @@ class Procedure(Struct, frozen=True, omit_defaults=True):
         return step
 
 
-class ProcedureHeader(Struct, frozen=True, array_like=True):
+class ProcedureHeader(Struct, frozen=True, array_like=True, gc=False):
     """The fields of a procedure that lists and indexes need of a whole library."""
 
     title: str

@@ -33,7 +33,7 @@ class Ending(StrEnum):
     STOPPED = "stopped"
 
 
-class LogEntry(Struct, frozen=True, omit_defaults=True):
+class LogEntry(Struct, frozen=True, omit_defaults=True, gc=False):
     """One mark in a run's log. `arguments`, of all the step's actions, are given if they were not its own.
 
     `warnings` are what the person was told at the time, and `unmet` the needs among them, as the action
@@ -73,7 +73,7 @@ class Seal(Struct, frozen=True, omit_defaults=True):
     altered: bool = False
 
 
-class Run(Struct, frozen=True, omit_defaults=True):
+class Run(Struct, frozen=True, omit_defaults=True, gc=False):
     """A procedure as it was carried out.
 
     `script` is the revision that was run, with its `choices` filled in and its calls written out.
@@ -105,7 +105,7 @@ class Run(Struct, frozen=True, omit_defaults=True):
         return self.seal is not None and self.seal.altered
 
 
-class RunHeader(Struct, frozen=True, array_like=True):
+class RunHeader(Struct, frozen=True, array_like=True, gc=False):
     """What is needed of every run in order to count the open ones."""
 
     ending: Ending | None

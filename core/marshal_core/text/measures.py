@@ -13,7 +13,7 @@ from msgspec import structs
 from marshal_core.model.procedures import Quantity
 from marshal_core.text import english
 from marshal_core.text.nouns import Nouns
-from marshal_core.text.quantities import QuantityForm, Value, durations, repeats, values
+from marshal_core.text.quantities import QuantityForm, Value, durations, repeats, values, with_plain_hyphens
 from marshal_core.text.senses import ValueSense, sense
 from marshal_core.text.sentences import Sentence
 from marshal_core.text.stemming import stem
@@ -43,7 +43,7 @@ class Amounts(NamedTuple):
 
 
 def measures(text: str, sentence: Sentence, nouns: Nouns) -> Amounts:
-    rest = text
+    rest = text = with_plain_hyphens(text)
     for start, end in sentence.name_spans:
         if not sentence.word(start).isdigit():
             rest = _blanked(rest, *sentence.extent(start, end - 1))
@@ -95,7 +95,8 @@ def target(text: str, measured: Amounts, label: str) -> Quantity | None:
     """The value of an action. Neither is that in "to 10 ft-lb, then to 25 ft-lb"."""
     if (value := measured.value) is None:
         return None
-    if any(_is_next_stage(value, other) for other in measured.values[1:]):
+    later = [other for other, _ in measured.unsure if re.search(r"\bthen\b", text[value.end : other.start])]
+    if any(_is_next_stage(value, other) for other in (*measured.values[1:], *later)):
         return None
     return structs.replace(value.quantity, label=label)
 
@@ -121,7 +122,7 @@ def _word_before(sentence: Sentence, position: int) -> str:
 def _is_next_stage(first: Value, second: Value) -> bool:
     """Rather than a limit beside the target, or a value of something else."""
     alike = (first.quantity.nominal is None) == (second.quantity.nominal is None)
-    return alike and comparable(first.quantity.unit, second.quantity.unit)
+    return alike and comparable(first.quantity.unit or second.quantity.unit, second.quantity.unit)
 
 
 def _as_range(text: str, found: list[Value]) -> list[Value]:

@@ -80,7 +80,8 @@ _HALF = " and a half"
 _SPELLED = rf"(?:{'|'.join(_TENS)})(?:[- ](?:{'|'.join(NUMERALS)}))?|{'|'.join((*_SHARES, *_COUNTS))}"
 _COUNT = rf"{_THOUSANDS}|{_FRACTION}|\d+(?:[.,]\d+)?|(?:{_SPELLED})\b"
 _TIME_UNIT = rf"({'|'.join(sorted(_SECONDS, key=len, reverse=True))})(?![^\W\d_]|/)"
-_TIME = rf"({_COUNT})({_HALF})?\s*{_TIME_UNIT}({_HALF})?"
+_MARGIN = rf"(?:\s*\(?(?:±|\+/?[-−]|plus or minus)\s*{_SIZE}\)?)?"
+_TIME = rf"({_COUNT})({_HALF})?{_MARGIN}\s*{_TIME_UNIT}({_HALF})?"
 _TIMES = re.compile(_TIME, re.IGNORECASE)
 _DURATION = re.compile(
     rf"{_APART}(?<!ty[- ])(?:a (?=quarter)|\d+\s*(?:[-–]|to)\s*)??{_TIME}(?:\s*(?:and\s+)?{_TIME})*",
@@ -93,6 +94,10 @@ _REPEATS = re.compile(
     rf"|(twice)\b|(once)\b(?!\s\w))|(?:\bx|×){_NO_FACTOR}\s?(\d{{1,6}})\b",
     re.IGNORECASE,
 )
+
+
+# A word processor puts these in the place of a hyphen, as Word does to keep a minus with its number.
+_HYPHENS = re.compile("[\u2010\u2011\u2012\ufe63\uff0d]")
 
 
 class QuantityForm(Enum):
@@ -118,9 +123,14 @@ class Duration(NamedTuple):
     seconds: float
 
 
+def with_plain_hyphens(text: str) -> str:
+    """The text with the keyboard's hyphen for any other, and everything still in its place."""
+    return _HYPHENS.sub("-", text)
+
+
 def values(text: str) -> Iterator[Value]:
     """Every number with what qualifies it. The caller tells a value from the number in a name."""
-    for found in _VALUE.finditer(text):
+    for found in _VALUE.finditer(with_plain_hyphens(text)):
         first = _decimal(found["first"])
         units = [(found[g] or "").strip() for g in _UNIT_GROUPS]
         unit = units[-1] or next(filter(None, units), "")
@@ -166,8 +176,8 @@ def numbers(quantity: Quantity | None) -> tuple[float | None, ...]:
 
 
 def durations(text: str) -> Iterator[Duration]:
-    """As in "1 h 30 min" or "half an hour". Of a range, the longer end."""
-    for found in _DURATION.finditer(text):
+    """As in "1 h 30 min" or "half an hour". Of a range, the longer end, and of "10 ± 1 min" the middle."""
+    for found in _DURATION.finditer(with_plain_hyphens(text)):
         parts = _TIMES.findall(found[0].lower())
         if all(not count[0].isalpha() or len(unit) > 2 for count, _, unit, _ in parts):
             seconds = ((_count(n) + bool(half or more) / 2) * _SECONDS[unit] for n, half, unit, more in parts)
@@ -181,7 +191,7 @@ def seconds_in(unit: str) -> float | None:
 
 def number(text: str) -> tuple[float, str] | None:
     """The number and its unit, if that is all that the text is."""
-    found = re.fullmatch(rf"\s*({_NUMBER})((?:{_UNIT})?)[\s.]*", text, re.IGNORECASE)
+    found = re.fullmatch(rf"\s*({_NUMBER})((?:{_UNIT})?)[\s.]*", with_plain_hyphens(text), re.IGNORECASE)
     return (float(_decimal(found[1])), found[found.re.groups].strip()) if found else None
 
 

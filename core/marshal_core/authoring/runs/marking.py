@@ -11,7 +11,7 @@ from typing import NamedTuple
 from msgspec import structs
 
 from marshal_core.authoring.runs.progress import ALERTS, RunProgress
-from marshal_core.authoring.runs.replay import DONE, RunReplay, as_done, is_within
+from marshal_core.authoring.runs.replay import DONE, RunReplay, as_done
 from marshal_core.formats.procedures.notation import NotationError
 from marshal_core.formats.runs import padded_decimals, read_value
 from marshal_core.model.errors import MarshalError
@@ -156,7 +156,7 @@ def _letters(text: Iterable[str]) -> str:
 
 def out_of_tolerance(step: Step, value: float | None) -> str:
     """A sentence on a value that is outside a step's limits, or else nothing."""
-    if step.quantity is None or value is None or is_within(step.quantity, value):
+    if step.quantity is None or value is None or step.quantity.allows(value):
         return ""
     asked = quantity_text(structs.replace(step.quantity, label=""))
     return f"{number_text(value)} is out of tolerance: it should be {asked}."

@@ -15,7 +15,6 @@ from marshal_core.model.formulas import (
 )
 from marshal_core.model.procedures import (
     Procedure,
-    Quantity,
     Step,
     StepKind,
     one_by_one,
@@ -123,13 +122,6 @@ class RunReplay:
 def as_done(step: Step, entry: LogEntry) -> Step:
     """The step with the arguments that were really used."""
     return with_arguments(step, entry.arguments) if entry.arguments else step
-
-
-def is_within(quantity: Quantity, value: float) -> bool:
-    """Whether a value is within a quantity's limits."""
-    return (quantity.low is None or value >= quantity.low) and (
-        quantity.high is None or value <= quantity.high
-    )
 
 
 def category_test(need: Formula) -> Parameter | None:

@@ -18,13 +18,13 @@ from rapidfuzz.process import cdist
 from marshal_core.model.procedures import Quantity
 from marshal_core.text import units
 from marshal_core.text.english import FUNCTION_WORDS, NEGATIONS, NUMERALS, PARTICLES
-from marshal_core.text.quantities import number, numbers, seconds_in, values
+from marshal_core.text.quantities import number, numbers, seconds_in, values, with_plain_hyphens
 from marshal_core.text.stemming import stem
 
 _NUMBER = r"\d*\.\d+|\d+(?:,\d+)*(?:\.\d+)?"
 _TOKEN = re.compile(rf"[^\W\d_]+|{_NUMBER}")
 _SIGNED = re.compile(rf"(?i)(?P<minus>- ?|minus |negative )?(?P<digits>{_NUMBER})")
-_AS_HYPHENS = str.maketrans(dict.fromkeys("\u2010\u2011\u2012–−", "-"))
+_AS_HYPHENS = str.maketrans("–−", "--")
 _IDLE = FUNCTION_WORDS - NEGATIONS - PARTICLES | {"in"}
 _PREFIXES = {"nano": "n", "micro": "u", "milli": "m", "centi": "c", "kilo": "k", "": ""}
 _METRIC = re.compile(f"({'|'.join(_PREFIXES)})(lit(?:re|er)|gram|met(?:re|er))s?")
@@ -59,7 +59,7 @@ class StepWords(NamedTuple):
 def words_of(text: str) -> StepWords:
     symbols = symbols_of(text)
     pattern = re.sub(f"{_ANY_NUMBER}.", _ANY_NUMBER, symbols)
-    amounts = tuple(_amounts(text.translate(_AS_HYPHENS))) if symbols != pattern else ()
+    amounts = tuple(_amounts(with_plain_hyphens(text).translate(_AS_HYPHENS))) if symbols != pattern else ()
     return StepWords(text, symbols, pattern, amounts)
 
 
