@@ -200,3 +200,39 @@ def test_a_times_tolerance_is_not_the_time(said):
 @pytest.mark.parametrize("said", ["10 Nm and then 25 Nm", "10 Nm, then 25 Nm", "10, then 25 Nm"])
 def test_the_first_of_two_stages_is_not_the_steps_value(said):
     assert taken(f"Torque to {said}") is None
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        *(
+            "1h30",
+            "5 min 30",
+            "1·5 h",
+            "two hundred and ten seconds",
+            "one point five hours",
+            "a third of an hour",
+        ),
+        *("1.000,5 kPa", "1·5 bar", "1'000 rpm", "1/128 in", "3*10**5 Pa", "neg 20 °C", "±2 °C", "5 L min-1"),
+    ],
+)
+def test_a_part_of_a_number_is_never_taken_for_the_whole(said):
+    assert (measured(f"Run it for {said}").seconds, taken(f"Set it to {said}")) == (None, None)
+
+
+@pytest.mark.parametrize(
+    ("said", "seconds"),
+    [
+        ("half a minute", 30),
+        ("three quarters of an hour", 2700),
+        ("2 min to 30 s", 120),
+        ("30 s per kb", None),
+    ],
+)
+def test_a_share_a_range_or_a_rate_of_time(said, seconds):
+    assert measured(f"Wait {said}").seconds == seconds
+
+
+def test_a_ring_is_a_degree_sign_and_a_fraction_slash_a_slash():
+    assert taken("Fill it to 1 1\u20442 L") == "1.5 L"
+    assert taken("Heat it to 110\u02daC") == "110 °C"

@@ -13,13 +13,19 @@ from msgspec import structs
 from marshal_core.model.procedures import Quantity
 from marshal_core.text import english
 from marshal_core.text.nouns import Nouns
-from marshal_core.text.quantities import QuantityForm, Value, durations, repeats, values, with_plain_hyphens
+from marshal_core.text.quantities import QuantityForm, Value, durations, repeats, values, with_plain_signs
 from marshal_core.text.senses import ValueSense, sense
 from marshal_core.text.sentences import Sentence
 from marshal_core.text.stemming import stem
 from marshal_core.text.units import comparable, is_abbreviation, is_unit, may_be_unit
 
 _GOES_ON = re.compile(r"[.,/]\d|\s?(?:±|\+/?-|[¼½¾]|\d/\d)")
+# Neither "1:1,000", "2*5 mL" nor "5 L min-1" is its first number, and "M6 x 20 mm" and "5 V-belts" are names.
+_GOES_BEYOND = re.compile(
+    r"[:*]?\d|(?<=\d)[^\w\s(]\d| \d\d?\.?$|(?:\s?[x×]|(?<=\b[x×]))\s?\d"
+    r"|(?: [a-zA-Zµμ]{1,3}|(?<=[a-z]))(?:[-−][1-3]|⁻[¹²³])(?!\w)"
+)
+_BEGINS_EARLIER = re.compile(r"(?:\d\s?[x×]\s?|\d[^\w\s(]|\w-|[#±]|\*\*|\bneg\.? |-- )$")
 _NEXT_WORD = re.compile(r"(?:(?<=lb)\.|(?<=lbs)\.)?[ -]?([^\W\d_]+)")
 _FRACTION = re.compile(r"(\d+)/(\d+)")
 _STATES = frozenset(english.stems("is are be read show indicate equal reach")) | {"="}
@@ -43,7 +49,7 @@ class Amounts(NamedTuple):
 
 
 def measures(text: str, sentence: Sentence, nouns: Nouns) -> Amounts:
-    rest = text = with_plain_hyphens(text)
+    rest = text = with_plain_signs(text)
     for start, end in sentence.name_spans:
         if not sentence.word(start).isdigit():
             rest = _blanked(rest, *sentence.extent(start, end - 1))
@@ -61,7 +67,7 @@ def measures(text: str, sentence: Sentence, nouns: Nouns) -> Amounts:
             rest = _blanked(rest, start, end)
         elif not text[start:end].lower().startswith("a second"):
             if lengths and text[lengths[-1][1] : start].strip() in ("to", "-", "–"):
-                lengths[-1] = lengths[-1][0], end, seconds
+                lengths[-1] = lengths[-1][0], end, max(seconds, lengths[-1][2])
             elif _word_before(sentence, start) in _POINTS_IN_TIME:
                 timings.append((start, end))
             else:
@@ -187,10 +193,7 @@ def _is_manner(word: str) -> bool:
 def _is_size(text: str, value: Value, sentence: Sentence) -> bool:
     """Whether it says which thing is meant: "a 10 mm socket", "the 5 V rail", "10/20 µL tips", "PEC 7A"."""
     said, before = text[value.start : value.end], _word_before(sentence, value.start)
-    # Neither "1:1,000" nor "2*5 mL" is its first number, and "M6 x 20 mm" and "5 V-belts" are names.
-    if re.match(r"[:*]\d|\d|\s?[x×]\s?\d", text[value.end :]) or re.search(
-        r"\d\s?[x×]\s?$|\w-$|#$", text[: value.start]
-    ):
+    if _GOES_BEYOND.match(text, value.end) or _BEGINS_EARLIER.search(text[: value.start]):
         return True
     if value.quantity.unit.lower() in ("am", "pm"):
         return True

@@ -75,7 +75,7 @@ _UNIT_GROUPS = ("unit", "margin_unit", "uneven_unit", "second_unit", "late_unit"
 _OFFSET = re.compile(r"(?i)\.?\s+(?:above|below|over|under|(?:more|less|higher|lower) than)\s+[^\W\d]")
 _COUNTS = {word: float(digits) for word, digits in NUMERALS.items()} | {"a": 1, "an": 1, "fifteen": 15}
 _TENS = {"twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "ninety": 90}
-_SHARES = {"half an": 0.5, "quarter of an": 0.25}
+_SHARES = {"half an": 0.5, "half a": 0.5, "three quarters of an": 0.75, "quarter of an": 0.25}
 _HALF = " and a half"
 _SPELLED = rf"(?:{'|'.join(_TENS)})(?:[- ](?:{'|'.join(NUMERALS)}))?|{'|'.join((*_SHARES, *_COUNTS))}"
 _COUNT = rf"{_THOUSANDS}|{_FRACTION}|\d+(?:[.,]\d+)?|(?:{_SPELLED})\b"
@@ -96,8 +96,14 @@ _REPEATS = re.compile(
 )
 
 
-# A word processor puts these in the place of a hyphen, as Word does to keep a minus with its number.
-_HYPHENS = re.compile("[\u2010\u2011\u2012\ufe63\uff0d]")
+# What stands before or after a time that is only a part of one: "a third of an hour", "1h30", "5 min per kg".
+_NUMBER_WORDS = "|".join((*NUMERALS, *_TENS, r"\w+teen|hundred|thousand|point"))
+_BEGUN = re.compile(
+    rf"(?i)(?:\b(?:{_NUMBER_WORDS}|(?:hundred|thousand) and|(?:quarter|third|tenth)s? of) |\d·)$"
+)
+_UNFINISHED = re.compile(r"\d| \d\d?\s*(?:$|[.,;)](?!\d))| per ")
+# Word processors and fonts put these for a hyphen, which may be a minus, a degree sign and a fraction's bar.
+_LOOKALIKES = str.maketrans("\u2010\u2011\u2012\ufe63\uff0d\u02da\u2044", "-----°/")
 
 
 class QuantityForm(Enum):
@@ -123,14 +129,14 @@ class Duration(NamedTuple):
     seconds: float
 
 
-def with_plain_hyphens(text: str) -> str:
-    """The text with the keyboard's hyphen for any other, and everything still in its place."""
-    return _HYPHENS.sub("-", text)
+def with_plain_signs(text: str) -> str:
+    """The text with the usual signs for their lookalikes, and everything in its place."""
+    return text if text.isascii() else text.translate(_LOOKALIKES)
 
 
 def values(text: str) -> Iterator[Value]:
     """Every number with what qualifies it. The caller tells a value from the number in a name."""
-    for found in _VALUE.finditer(with_plain_hyphens(text)):
+    for found in _VALUE.finditer(with_plain_signs(text)):
         first = _decimal(found["first"])
         units = [(found[g] or "").strip() for g in _UNIT_GROUPS]
         unit = units[-1] or next(filter(None, units), "")
@@ -177,7 +183,11 @@ def numbers(quantity: Quantity | None) -> tuple[float | None, ...]:
 
 def durations(text: str) -> Iterator[Duration]:
     """As in "1 h 30 min" or "half an hour". Of a range, the longer end, and of "10 ± 1 min" the middle."""
-    for found in _DURATION.finditer(with_plain_hyphens(text)):
+    for found in _DURATION.finditer(with_plain_signs(text)):
+        if _BEGUN.search(text[max(found.start() - 20, 0) : found.start()]) or _UNFINISHED.match(
+            text, found.end()
+        ):
+            continue
         parts = _TIMES.findall(found[0].lower())
         if all(not count[0].isalpha() or len(unit) > 2 for count, _, unit, _ in parts):
             seconds = ((_count(n) + bool(half or more) / 2) * _SECONDS[unit] for n, half, unit, more in parts)
@@ -191,7 +201,7 @@ def seconds_in(unit: str) -> float | None:
 
 def number(text: str) -> tuple[float, str] | None:
     """The number and its unit, if that is all that the text is."""
-    found = re.fullmatch(rf"\s*({_NUMBER})((?:{_UNIT})?)[\s.]*", with_plain_hyphens(text), re.IGNORECASE)
+    found = re.fullmatch(rf"\s*({_NUMBER})((?:{_UNIT})?)[\s.]*", with_plain_signs(text), re.IGNORECASE)
     return (float(_decimal(found[1])), found[found.re.groups].strip()) if found else None
 
 

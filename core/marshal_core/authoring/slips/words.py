@@ -18,7 +18,7 @@ from rapidfuzz.process import cdist
 from marshal_core.model.procedures import Quantity
 from marshal_core.text import units
 from marshal_core.text.english import FUNCTION_WORDS, NEGATIONS, NUMERALS, PARTICLES
-from marshal_core.text.quantities import number, numbers, seconds_in, values, with_plain_hyphens
+from marshal_core.text.quantities import number, numbers, seconds_in, values, with_plain_signs
 from marshal_core.text.stemming import stem
 
 _NUMBER = r"\d*\.\d+|\d+(?:,\d+)*(?:\.\d+)?"
@@ -59,7 +59,7 @@ class StepWords(NamedTuple):
 def words_of(text: str) -> StepWords:
     symbols = symbols_of(text)
     pattern = re.sub(f"{_ANY_NUMBER}.", _ANY_NUMBER, symbols)
-    amounts = tuple(_amounts(with_plain_hyphens(text).translate(_AS_HYPHENS))) if symbols != pattern else ()
+    amounts = tuple(_amounts(with_plain_signs(text).translate(_AS_HYPHENS))) if symbols != pattern else ()
     return StepWords(text, symbols, pattern, amounts)
 
 
