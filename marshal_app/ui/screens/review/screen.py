@@ -101,17 +101,18 @@ class ReviewScreen(Screen):
         self.queue.list.opened.connect(self._open)
         self.card.confirmed.connect(self._accept)
         self.reason.returnPressed.connect(self.queue.list.setFocus)
-        delayed(self, _AFTER_OPENING_MS, self._announce_awaited).start()
+        self._opening = delayed(self, _AFTER_OPENING_MS, self._announce_awaited)
+        self._opening.start()
 
     def badge(self) -> int:
         return len(self.session.queue.topics[ReviewStatus.OPEN]) + len(self.queue.awaited)
 
     def _announce_awaited(self) -> None:
         """That somebody is waiting comes before any finding."""
+        self._opening.stop()
         self.queue.find_awaited()
         if self.queue.awaited:
-            if not self.isVisible():
-                self.queue.filter(ReviewStatus.MINE)
+            self.queue.filter(ReviewStatus.MINE)
             self.session.found.emit()
 
     def commands(self) -> list[Command]:
@@ -154,6 +155,8 @@ class ReviewScreen(Screen):
             self._show_selected()
 
     def enter(self) -> None:
+        if self._opening.isActive():
+            self._announce_awaited()
         self.queue.list.setFocus()
         self._show_selected()
 
