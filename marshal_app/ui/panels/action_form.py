@@ -153,7 +153,7 @@ class ActionForm(Form):
         predicate = button("New kind of statement…", self._new_predicate, "link", "plus")
         left = column(
             self._name_box,
-            section("Involves: each thing's category, and what it is called", self.roles),
+            section("Involves: each thing's category and name", self.roles),
             *self._unchangeable(),
             None,
             gap=L,

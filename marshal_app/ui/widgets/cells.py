@@ -14,7 +14,7 @@ INDENT = 14
 PADDING = 12  # above and below a cell's lines together
 _MOST_LINES = 6  # of a cell's text. Its detail and its aside get half as many.
 _METER, _GAP = 36, XS + 2
-_LINE = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
+_LINE = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine | Qt.TextFlag.TextDontClip
 
 
 class Cell(NamedTuple):

@@ -68,6 +68,7 @@ class CompletionList(QFrame):
         height = self.list.verticalHeader().defaultSectionSize()
         room = int(editor.view.viewport().height() - editor.view.band(index).bottom()) // height - 1
         self.setVisible(bool(found))
+        self._position()  # which gives the width that the rows wrap in
         self.list.fit_rows(min(_IN_SIGHT, max(room, 3)))
         self._position()
 

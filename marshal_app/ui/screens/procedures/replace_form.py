@@ -233,4 +233,8 @@ def _toned(text: str, tone: Tone, more: str = "") -> str:
 
 def _marked(old: str, new: str) -> str:
     """The text in HTML, with the words that go struck out and those that come underlined."""
-    return "".join(_toned(text, *_MARKS[mark]) for mark, text in marked(old, new))
+    pieces = []
+    for mark, text in marked(old, new):
+        gap = " " if mark is Mark.REMOVED and not text[-1].isspace() else ""  # so 20 and 25 are not 2025
+        pieces.append(_toned(text, *_MARKS[mark]) + gap)
+    return "".join(pieces)

@@ -72,7 +72,7 @@ class RunsScreen(Screen):
         self._start = button("Start a run", self._choose, symbol="play")
         buttons = row(self._stop, button("Import plans…", self._import), self._start)
         listed = frame(column(column(self.query, margin=S), self.list, gap=0))
-        body = split((listed, 280), (self.views, 610))
+        body = split((listed, 300), (self.views, 590))
         self.setLayout(column(header(self.title, self.tabs, None, buttons), (body, 1), gap=0))
         self.list.follow_search(self.query)
         self.list.keys = {Qt.Key.Key_Delete: lambda: self._delete() if self.list.selected() else None}
