@@ -32,7 +32,7 @@ class UsageDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session, ref: Ref) -> None:
         super().__init__(parent, f"Where “{display(session.ontology, ref)}” is used")
         self.ontology = ontology = session.ontology
-        self._labels = session.names.labels
+        self._labels, self._titles = session.names.labels, session.titles
         self._texts: dict[UseSite, str] = {}
         self._found = run_with_progress(parent, "Searching the procedures", partial(uses_of, ontology, ref))
         self.finder = SearchList("Search the uses", self._find, self._cell, lines=2)
@@ -71,7 +71,8 @@ class UsageDialog(Dialog):
             detail = "In its parameters, starting conditions or goal"
         else:
             detail = _quoted(ontology, user.name, place)
-        return Cell(display(ontology, user), SYMBOLS[user.kind], detail=detail, aside=user.kind)
+        title = self._titles(user.name) if user.kind is Kind.PROCEDURE else display(ontology, user)
+        return Cell(title, SYMBOLS[user.kind], detail=detail, aside=user.kind)
 
 
 def _quoted(ontology: Ontology, name: str, place: Place) -> str:
@@ -85,7 +86,7 @@ def first_uses(session: Session, ref: Ref) -> list[QWidget]:
     """The first few steps that use something, in their authors' words, each a way to that step."""
     ontology, lines = session.ontology, list[QWidget]()
     for name, place in [(name, place) for name, place in uses(ontology, ref) if place][:3]:
-        text, title = _quoted(ontology, name, place), display(ontology, Ref(Kind.PROCEDURE, name))
+        text, title = _quoted(ontology, name, place), session.titles(name)
         contents = icon_line(SYMBOLS[Kind.PROCEDURE], Tone.ACCENT, text, detail=title)
         lines.append(WideButton(text, contents, partial(session.reveal, Caret(name, place))))
     return lines

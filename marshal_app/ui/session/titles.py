@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from marshal_core.model.edits import Edit, Table
+from marshal_core.model.errors import ChangeError
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.text.wording import display
@@ -30,6 +31,16 @@ class ProcedureTitles:
         if header.title and self._uses[header.number, header.title] > 1:
             title += f" ({name})"
         return f"{header.number} {title}".strip() if numbered or self._uses[header.title] > 1 else title
+
+    def named(self, text: str) -> str | None:
+        """The procedure that is shown as this text, or has that title. Raises ChangeError for several."""
+        wanted, headers = text.casefold(), self._ontology.procedures.headers()
+        titled = [name for name, each in headers.items() if each.title and each.title.casefold() in wanted]
+        shown = [name for name in titled if self(name) == text]
+        found = shown or [n for n in titled if wanted in (headers[n].title.casefold(), self(n).casefold())]
+        if found[1:]:
+            raise ChangeError(f"Several procedures are called “{text}”. Choose one from the list.")
+        return next(iter(found), None)
 
     def follow(self, edits: Sequence[Edit]) -> None:
         for _, _, before, after in Table.PROCEDURES.edits_in(edits):

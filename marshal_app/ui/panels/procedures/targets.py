@@ -62,7 +62,7 @@ def go_to(session: Session, name: str, target: Target) -> None:
 def choose_target(parent: QWidget, session: Session, caret: Caret, text: str = "") -> Offer | None:
     """Ask what the words at a caret should refer to. The search begins with `text`."""
     procedures, named = session.ontology.procedures, session.checks.named
-    steps = procedures[caret.procedure].steps
+    steps, headers = procedures[caret.procedure].steps, procedures.headers()
     numbered = numbers(steps)
     own = [
         Offer(
@@ -75,15 +75,16 @@ def choose_target(parent: QWidget, session: Session, caret: Caret, text: str = "
     ]
 
     def other(name: str) -> Offer:
-        aside = procedures[name].number or "Procedure"
-        cell = Cell(named(name, Kind.PROCEDURE), KINDS[StepKind.CALL].symbol, aside=aside)
+        title = named(name, Kind.PROCEDURE)  # which becomes the link's words
+        aside = headers[name].number or ("Procedure" if session.titles(name) == title else name)
+        cell = Cell(title, KINDS[StepKind.CALL].symbol, aside=aside)
         return Offer(cell, Target(TargetKind.PROCEDURE, name))
 
     def find(query: str) -> list[Offer]:
         if web := web_target(query):
             return [Offer(Cell(web.name, "link", aside="Link"), web)]
         here = [offer for offer in own if matches(query, f"{offer.cell.aside} {offer.cell.text}")]
-        others = (n for n, p in procedures.items() if matches(query, f"{p.number} {p.title or n}"))
+        others = (n for n, p in headers.items() if matches(query, f"{p.number} {p.title or n}"))
         return [*here, *map(other, sorted(set(others) - {caret.procedure})[:_MOST_PROCEDURES])]
 
     form, chosen = Form(parent, "Link or refer to", "Insert", 600), list[Offer]()

@@ -25,6 +25,7 @@ from marshal_core.model.names import Kind
 from marshal_core.model.procedures import Link, Step, StepKind, with_link
 from marshal_core.simulation import actions_at, arguments_at
 from marshal_core.text.grammar import capitalised
+from marshal_core.text.name_index import matches
 from marshal_core.text.wording import action_name, categories_text
 
 _TARGETS = {StepKind.ACTION: Kind.ACTION, StepKind.CALL: Kind.PROCEDURE}
@@ -77,7 +78,7 @@ class LinkForm(QFrame):
         title = "Until" if step.kind in (StepKind.WAIT, StepKind.REPEAT) else "Condition"
         self._show_row(self.condition, title if step.kind in CONDITIONAL else "")
         self._show_row(self.times, "Times" if step.kind is StepKind.REPEAT else "")
-        self.fields.show(self.target, spell(kind, link.target) if kind and link.target else "")
+        self.fields.show(self.target, self._target_text())
         self.fields.show(self.times, "" if step.times is None else str(step.times))
         self.condition.show_formula(step.condition or TRUE, variables(self.view.procedure))
         parameters = parameters_of(ontology, step.kind, link.target)
@@ -118,6 +119,14 @@ class LinkForm(QFrame):
     def _link(self) -> Link:
         return self.view.step.links[self._index()] if self.view.step.links else Link("")
 
+    def _target_text(self) -> str:
+        kind, name = _TARGETS.get(self.view.step.kind), self._link().target
+        if kind is None or not name:
+            return ""
+        return (
+            self.session.titles(name) if kind is Kind.PROCEDURE else spelled(self.session.names, kind, name)
+        )
+
     def _show_row(self, widget: QWidget, title: str) -> None:
         self._form.setRowVisible(widget, bool(title))
         if isinstance(label := self._form.labelForField(widget), QLabel):
@@ -137,13 +146,14 @@ class LinkForm(QFrame):
     def _targets(self, text: str) -> list[str]:
         """The actions that can be done here come first."""
         kind, ontology = _TARGETS[self.view.step.kind], self.session.ontology
-        if kind is Kind.ACTION:
-            names = [
-                *actions_at(self.checks.world, self.view.procedure, self.view.place),
-                *sorted(ontology.actions),
-            ]
-        else:
-            names = sorted(ontology.procedures.keys() - {self.editor.name})
+        if kind is Kind.PROCEDURE:
+            query = "" if text == self._target_text() else text
+            titles = {n: self.session.titles(n) for n in sorted(ontology.procedures) if n != self.editor.name}
+            return [title for name, title in titles.items() if matches(query, f"{title} {name}")]
+        names = [
+            *actions_at(self.checks.world, self.view.procedure, self.view.place),
+            *sorted(ontology.actions),
+        ]
         return offered(self.session.names, kind, names, text, self._link().target)
 
     def _arguments(self, index: int, text: str) -> list[str]:
@@ -179,12 +189,8 @@ class LinkForm(QFrame):
 
     def _take_target(self, text: str) -> None:
         kind, ontology = _TARGETS[self.view.step.kind], self.session.ontology
-        titled = (
-            name for name, p in ontology.procedures.headers().items() if p.title.casefold() == text.casefold()
-        )
-        name = (next(titled, None) if kind is Kind.PROCEDURE else None) or self.session.names[kind].resolve(
-            text
-        )
+        titled = self.session.titles.named(text) if kind is Kind.PROCEDURE else None
+        name = titled or self.session.names[kind].resolve(text)
         if not name or not text:
             raise ChangeError(
                 f"There is no {kind} called “{text}”."

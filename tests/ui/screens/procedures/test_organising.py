@@ -67,3 +67,19 @@ def test_the_list_shows_a_folder_and_whole_titles(screen, editor, session):
     assert rows.rowHeight(0) >= rows.rowHeight(1) + 2 * rows.fontMetrics().height()
     press("Ctrl+T")
     assert stored(editor).tags == ("Plant",)
+
+
+def test_a_call_is_not_linked_to_either_of_two_procedures_by_their_shared_title(editor, session):
+    session.do("Add", [SetProcedure(name, Procedure(title="Drain")) for name in ("east", "west")])
+    write("Empty it")
+    command("Kind: Call a procedure")
+    editor.view.setFocus()
+    press("Ctrl+Return")
+    fill("Action or procedure", "Drain")
+    press("Return")
+    assert not any(link.target for link in stored(editor).steps[0].links)
+    fill("Action or procedure", "")
+    write("wes")
+    press("Tab")
+    assert stored(editor).steps[0].links[0].target == "west"
+    assert control("Action or procedure").text() == "Drain (west)"
