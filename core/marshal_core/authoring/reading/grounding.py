@@ -9,15 +9,16 @@ from __future__ import annotations
 from bisect import insort
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import lru_cache
+from functools import cache, lru_cache
 from heapq import nsmallest
 from itertools import islice
 from typing import NamedTuple
 
-from marshal_core.model.formulas import is_variable
+from marshal_core.model.formulas import Atom, is_variable
 from marshal_core.simulation.conditions import Guard, guards, truth
 from marshal_core.simulation.schema import Schema
 from marshal_core.simulation.state import MOST_TRIES, State, TooMuch
+from marshal_core.simulation.world import Pattern
 from marshal_core.text.frames import Frame
 
 # Costs, in unmet needs.
@@ -31,6 +32,8 @@ _MOST_NODES = 400
 
 # What it costs to give a variable a value.
 Preference = Callable[[str, str], float]
+# Some variables' values, after their cost.
+_Way = tuple[float, list[tuple[str, str]]]
 
 
 class Grounding(NamedTuple):
@@ -78,7 +81,10 @@ class _Search:
     def __init__(
         self, state: State, frame: Frame, domains: Mapping[str, Collection[str]], preference: Preference
     ) -> None:
-        self.state, self.preference, self.nodes = state, preference, 0
+        self.state, self.preference, self.nodes = state, cache(preference), 0
+        # The same join and the same variable come up under many branches.
+        self._joined: dict[tuple[int, Pattern], list[_Way]] = {}
+        self._likeliest: dict[str, list[tuple[float, str]]] = {}
         self.found: list[Grounding] = []
         every = {
             slot.name: domains.get(slot.name, state.world.instances(slot.categories)) for slot in frame.slots
@@ -123,13 +129,12 @@ class _Search:
         )
         is_few = len(self.domains[variable]) <= _MOST_TRIED
         if (is_few and variable == self.patient) or (join is None and (is_few or not joins)):
-            values = islice(self.domains[variable], _MOST_SCANNED)
-            for extra, value in nsmallest(_MOST_TRIED, ((self.preference(variable, v), v) for v in values)):
+            for extra, value in self._values(variable):
                 if not self._is_hopeless(cost + extra):
                     self._visit({**bound, variable: value}, waiting, cost + extra, failed)
             return
         join = join or joins[0]
-        rest, ways = [other for other in waiting if other is not join], sorted(self._ways(join.guard, bound))
+        rest, ways = [other for other in waiting if other is not join], self._ways(join.guard, bound)
         for extra, more in ways:
             if self._is_hopeless(cost + extra):
                 break
@@ -137,23 +142,37 @@ class _Search:
         if not (join.is_static and ways) and not self._is_hopeless(cost + join.cost):
             self._visit(bound, rest, cost + join.cost, (*failed, join))
 
-    def _ways(self, need: Guard, bound: Mapping[str, str]) -> Iterator[tuple[float, list[tuple[str, str]]]]:
-        """The values with which the facts meet a need, each with its cost."""
+    def _values(self, variable: str) -> list[tuple[float, str]]:
+        """The few that cost least, each with its cost."""
+        if variable not in self._likeliest:
+            values = islice(self.domains[variable], _MOST_SCANNED)
+            costs = ((self.preference(variable, value), value) for value in values)
+            self._likeliest[variable] = nsmallest(_MOST_TRIED, costs)
+        return self._likeliest[variable]
+
+    def _ways(self, need: Guard, bound: Mapping[str, str]) -> list[_Way]:
+        """The values with which the facts meet a need, the cheapest first."""
         assert need.plain is not None
-        terms = need.plain.terms
-        free = [(at, str(term)) for at, term in enumerate(terms) if is_variable(term) and term not in bound]
-        pattern = tuple(bound.get(str(term)) if is_variable(term) else str(term) for term in terms)
-        for row in islice(self.state.matching(need.plain.predicate, pattern), _MOST_SCANNED):
-            if all(row[at] in self.domains[name] for at, name in free):
-                more = [(name, str(row[at])) for at, name in free]
-                if len(set(more)) == len(dict(more)):
-                    yield sum(self.preference(name, value) for name, value in more), more
+        pattern = tuple([bound.get(str(t)) if is_variable(t) else str(t) for t in need.plain.terms])
+        if (key := (id(need), pattern)) not in self._joined:
+            self._joined[key] = sorted(self._join(need.plain, pattern))
+        return self._joined[key]
+
+    def _join(self, atom: Atom, pattern: Pattern) -> Iterator[_Way]:
+        rows = self.state.matching(atom.predicate, pattern)[:_MOST_SCANNED]
+        free = [(at, str(term)) for at, term in enumerate(atom.terms) if pattern[at] is None]
+        for at, name in free:
+            rows = [row for row in rows if row[at] in self.domains[name]]
+        for row in rows:
+            more = [(name, str(row[at])) for at, name in free]
+            if len(more) < 2 or len(set(more)) == len(dict(more)):
+                yield sum([self.preference(name, value) for name, value in more]), more
 
     def _is_elsewhere(self, need: _Need, bound: Mapping[str, str]) -> bool:
         """Whether the facts have the patient somewhere else than this guess does, as in another bag."""
         known = {name: bound[name] for name in (*self.given, self.patient) if name and name in bound}
         is_guess = need.guard.plain and self.patient in need.variables and not need.variables <= known.keys()
-        return bool(is_guess) and any(True for _ in self._ways(need.guard, known))
+        return bool(is_guess) and bool(self._ways(need.guard, known))
 
     def _is_hopeless(self, cost: float) -> bool:
         if not self.found:
