@@ -12,7 +12,6 @@ from statistics import median
 from time import perf_counter
 
 from PySide6.QtCore import QEventLoop, QTimer
-from PySide6.QtWidgets import QApplication
 
 from marshal_app.ui.panels.assistant.procedure.page import ProcedurePage
 from marshal_app.ui.panels.assistant.procedure.world import WorldSection
@@ -26,7 +25,7 @@ from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import outline
 from marshal_core.simulation.checking import assess
 from marshal_resources import example_folder
-from tests.benchmarks.window import idle, report, timed
+from tests.benchmarks.window import application, idle, report, timed
 
 CHANGES = {
     "deleting a tool": Delete(Kind.INSTANCE, "ratchet_4"),
@@ -92,7 +91,7 @@ def measure(window):
 
 
 def main():
-    QApplication([])
+    application()
     print("| what | figure | target | baseline |\n| --- | --- | --- | --- |")
     with tempfile.TemporaryDirectory() as scratch:
         WindowSettings.file = staticmethod(lambda: Path(scratch, "preferences.json"))

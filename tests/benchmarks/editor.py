@@ -26,7 +26,7 @@ from marshal_core.authoring.lines import flattened, nested
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.procedures import Basis, Procedure, StepKind, outline
 from marshal_resources import example_folder
-from tests.benchmarks.window import idle, report, timed
+from tests.benchmarks.window import application, idle, report, timed
 
 PAUSE_MS = 450  # just short of the editor's own, so that the commit can be timed
 SENTENCE = "Flight engineer 1 fetches ratchet 2 from the lab toolbox"
@@ -167,7 +167,7 @@ def search(window, count):
 
 
 def main():
-    app = QApplication([])
+    app = application()
     with tempfile.TemporaryDirectory() as scratch:
         WindowSettings.file = staticmethod(lambda: Path(scratch) / "preferences.json")
         window = Window()

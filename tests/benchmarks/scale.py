@@ -29,7 +29,7 @@ from marshal_core.workspace.workspace import Workspace
 from marshal_resources import example_folder
 from tests.benchmarks.commands import seconds
 from tests.benchmarks.library import large_library
-from tests.benchmarks.window import idle, report, timed
+from tests.benchmarks.window import application, idle, report, timed
 from tests.helpers.user import answering, click, wait_until
 
 
@@ -141,7 +141,7 @@ if __name__ == "__main__":
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="+", choices=parts)
     parser.add_argument("--library", type=Path, help="one that is made already")
-    args, app = parser.parse_args(), QApplication([])
+    args, app = parser.parse_args(), application()
     with tempfile.TemporaryDirectory() as made:
         needs_library = not args.library and {"window", "commands"} & set(args.parts)
         library = large_library(Path(made, "library")) if needs_library else args.library

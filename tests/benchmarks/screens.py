@@ -11,15 +11,13 @@ from functools import partial
 from pathlib import Path
 from time import perf_counter
 
-from PySide6.QtWidgets import QApplication
-
 from marshal_app.ui.shell.settings import WindowSettings
 from marshal_app.ui.shell.window import Window
 from marshal_core.model.changes import AddInstance
 from marshal_resources import example_folder
 from tests.benchmarks.library import large_library
 from tests.benchmarks.similar_window import until
-from tests.benchmarks.window import idle, timed
+from tests.benchmarks.window import application, idle, timed
 
 # The screens that are painted at once, and filled in by the analyser: Insights' figures, and then its map.
 AWAITED = {
@@ -79,5 +77,5 @@ if __name__ == "__main__":
     else:
         with tempfile.TemporaryDirectory() as home:
             WindowSettings.file = staticmethod(lambda: Path(home, "window.json"))
-            application = QApplication([])
+            app = application()
             tour(sys.argv[1], Path(sys.argv[2]))

@@ -36,7 +36,7 @@ from marshal_core.model.records import Note
 from marshal_core.retrieval.nesting import procedure_of
 from marshal_core.workspace.workspace import Workspace
 from marshal_resources import example_folder
-from tests.benchmarks.window import idle, report, timed
+from tests.benchmarks.window import application, idle, report, timed
 
 LIBRARIES = ("myfixit", "xwlp", "rapidminer")
 TRIALS = 12
@@ -222,7 +222,7 @@ def suggestions(library, ontology):
 
 
 def main(corpus, libraries):
-    QApplication([])
+    application()
     print("| what | figure | target | baseline |\n|---|---|---|---|")
     for library in libraries or ("example", "myfixit", "xwlp", "10000"):
         with tempfile.TemporaryDirectory() as scratch:

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 from functools import partial
+from importlib.util import find_spec
 from itertools import pairwise
 from pathlib import Path
 from statistics import median
@@ -23,6 +24,7 @@ from marshal_core.model.changes import Recategorise, RemoveFact
 from marshal_core.model.facts import Fact
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology, difference
+from marshal_core.text import units
 from marshal_core.text.name_index import NameIndex
 from marshal_core.workspace.workspace import Workspace
 
@@ -43,6 +45,14 @@ QMainWindow.show = lambda window: (window.installEventFilter(Watch(window)), sho
 """
 MARSHAL = "from marshal_app.__main__ import main; sys.argv = ['marshal']; main()"
 BARE = "app = QApplication([]); window = QMainWindow(); window.show(); app.exec()"
+
+
+def application():
+    """Qt's, with the workers and the units library started as the program starts them."""
+    # A new process imports the main module again, unless that is a package's. A benchmark's would load Qt.
+    sys.modules["__main__"].__spec__ = find_spec("marshal_app.__main__")
+    units.warm()
+    return QApplication([])
 
 
 def report(what, figure, target="", baseline=""):
@@ -151,7 +161,7 @@ def browsing(window):
 
 def main(corpus, scratch):
     WindowSettings.file = staticmethod(lambda: scratch / "preferences.json")
-    app = QApplication([])
+    app = application()
     print("| what | measured | target | baseline |\n| --- | --- | --- | --- |")
     report(
         "Time to show",

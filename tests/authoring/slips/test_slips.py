@@ -74,7 +74,7 @@ SPEAKER, MIXER = COPIED["speaker"], RETOLD["mixer_0"]
             7,
             "“Peel the foil off the shield plate” may be missing before step 6.",
         ),
-        (SPEAKER[1:], "missing", 1, "Such a step stands there in 3 other procedures."),
+        (SPEAKER[1:], "missing", 1, "3 other procedures have such a step there."),
         (without(SPEAKER, "pierce"), "warning", 6, "The warning “Never pierce the battery, since it may"),
         (
             reworded(SPEAKER, " Do not overheat the screen.", ""),

@@ -110,7 +110,7 @@ def _sentences(ours: ProcedureText, suspicion: Suspicion) -> tuple[str, str]:
             where = "at the end" if at_end else f"before {here}"
             return (
                 f"{what}{shortened(words)}{more} may be missing {where}.",
-                f"Such a step stands {there} in {who}{but}.",
+                f"{who} {have} such a step {there}{but}.",
             )
 
 

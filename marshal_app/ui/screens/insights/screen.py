@@ -105,6 +105,8 @@ class InsightsScreen(Screen):
         self.models.cards[Subject.ONTOLOGY].button.setFocus()
 
     def enter(self) -> None:
+        # The Assistant would go on showing a run or a step of another screen.
+        self.session.select(each for each in self.session.selection if isinstance(each, Ref))
         (self.tabs if self.models.isVisible() else self.list).setFocus()
         self._mark()
 
