@@ -53,7 +53,11 @@ def test_the_dependencies_are_exactly_what_is_imported(installed):
     modules |= {alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names}
     foreign = {module.partition(".")[0] for module in modules} - sys.stdlib_module_names - {*PLACES.values()}
     # Only the word lists of some are read.
-    calls = (node for node in nodes if isinstance(node, ast.Call) and ast.unparse(node.func) == "files")
+    calls = (
+        node
+        for node in nodes
+        if isinstance(node, ast.Call) and ast.unparse(node.func) in ("files", "find_spec")
+    )
     foreign |= {call.args[0].value for call in calls if call.args and isinstance(call.args[0], ast.Constant)}
     foreign -= {"up_fast_downward", *PLACES.values()}  # an extra, and our own
     providers = packages_distributions()

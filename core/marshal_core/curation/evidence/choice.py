@@ -42,7 +42,7 @@ class ChoiceModel(NamedTuple):
 
     def scores(self, features: Floats) -> Floats:
         """The scores, examples by options."""
-        return (self.weights[-1] @ _units(self.weights, features)).reshape(features.shape[:2])
+        return floats(self.weights[-1] @ _units(self.weights, features)).reshape(features.shape[:2])
 
 
 def learn(examples: Examples, rows: Ints, start: Floats, training: FitSettings, seed: int) -> ChoiceModel:
