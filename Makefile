@@ -50,7 +50,9 @@ bundle:
 deb: bundle
 	$(BUNDLER) packaging/deb.py
 
+# Wine cannot remove the symbolic links of a bundle for Linux.
 installer: $(INSTALLED)
+	rm -rf dist/marshal
 	$(BIN)/marshal encoder download
 	$(BIN)/python packaging/wine.py packaging/bundle.py
 	$(BIN)/python packaging/installer.py
