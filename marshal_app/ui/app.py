@@ -21,11 +21,18 @@ from marshal_core.assistant import log_path, start_logging
 from marshal_core.model.errors import MarshalError
 from marshal_core.text import units
 
+# Painting takes the GIL hundreds of times, and by default would wait 5 ms each time for a working thread.
+_SWITCH_SECONDS = 0.0002
+
 
 class Application(QApplication):
     """The application. A Mac hands it documents as events, where other systems give arguments."""
 
     handed = Signal(list)
+
+    def __init__(self) -> None:
+        super().__init__(["Marshal"])
+        sys.setswitchinterval(_SWITCH_SECONDS)
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QFileOpenEvent):
@@ -36,7 +43,7 @@ class Application(QApplication):
 def run(paths: Sequence[Path]) -> int:
     """Show the window, on the given files if there are any, until it is closed."""
     start_logging()
-    app = Application(["Marshal"])
+    app = Application()
     app.setWindowIcon(QIcon(str(ICONS / "marshal.svg")))
     window = Window()
     sys.excepthook = partial(_report, window)

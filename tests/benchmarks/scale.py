@@ -69,6 +69,7 @@ def sheet(_, scratch):
     shown, rows = new_window(scratch), (f"part {n},kind {n % 40},room {n % 300},{n}\n" for n in range(20_000))
     (path := scratch / "parts.csv").write_text("name,category,location,mass\n" + "".join(rows), "utf-8")
     shown.files.open([Workspace.create(scratch / "parts").folder])
+    idle(1000)
 
     def confirm():
         wait_until(lambda: QApplication.activeModalWidget().confirm.isEnabled(), 60)

@@ -16,6 +16,7 @@ from time import perf_counter
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
+from marshal_app.ui.app import Application
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.shell.settings import WindowSettings
 from marshal_app.ui.shell.window import Window
@@ -52,7 +53,7 @@ def application():
     # A new process imports the main module again, unless that is a package's. A benchmark's would load Qt.
     sys.modules["__main__"].__spec__ = find_spec("marshal_app.__main__")
     units.warm()
-    return QApplication([])
+    return Application()
 
 
 def report(what, figure, target="", baseline=""):
