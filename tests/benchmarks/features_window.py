@@ -23,7 +23,7 @@ from tests.benchmarks import commands
 from tests.benchmarks.scale import Stalls, new_window
 from tests.benchmarks.similar_window import until
 from tests.benchmarks.window import application, idle
-from tests.helpers.user import answering, click, control, fill, front, press
+from tests.helpers.user import answering, click, control, front
 
 
 class Tour:
@@ -60,10 +60,9 @@ class Tour:
             session.reveal(LearningStage("Vocabulary"))
             idle(50)
             until(lambda: not learn.stage.miner.is_mining and learn.stage._accept.isEnabled())
-        with self.timed("accept the terms"):
+        with self.timed("accept the terms, and learn rules"):
             click(learn.stage._accept)
             until(lambda: session.ontology.actions)
-        with self.timed("rules"):
             session.reveal(LearningStage("Rules"))
             until(lambda: not learn.stage._progress.isVisible())
         with self.timed("mistakes"):
@@ -89,9 +88,9 @@ class Tour:
             open_documents(self.window.files, [document])
 
         def find():
-            fill("Find", "cover")
+            control("Find").setText("cover")
             until(lambda: front()._found and not front()._worker.isActive())
-            press("Escape")
+            front().reject()
 
         with self.timed("find in all procedures"):
             self.run("Find in all procedures…", find)
@@ -131,7 +130,7 @@ class Tour:
         with self.timed("show a category"):
             session.reveal(Ref(Kind.CATEGORY, min(own)))
         with self.timed("rename it"):
-            self.run("Rename…", lambda: (fill("Name", "Renamed"), _confirm()))
+            self.run("Rename…", lambda: (control("Name").setText("Renamed"), _confirm()))
         with self.timed("what changed"):
             self.run("What changed…", "Close")
         with self.timed("save"):
