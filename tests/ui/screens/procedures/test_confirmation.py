@@ -372,3 +372,15 @@ def test_approving_what_was_not_checked_asks_first_and_says_how_much_was(window,
     with answering(cancel):
         click("Approve")
     assert not editor.session.ontology.records
+
+
+def test_the_window_links_nothing_while_a_large_library_is_indexed(session, editor, monkeypatch):
+    linked, step = [], Step(StepKind.ACTION, "Stop the feed pump", (Link("stop", ("feed_pump",)),))
+    monkeypatch.setattr(type(session.checks.linker), "is_far_behind", True)
+    monkeypatch.setattr(session.checks.linker, "link", lambda *given: linked.append(given))
+    session.do("Write", [SetProcedure("stopping", Procedure("Stopping", steps=(step,)))])
+    asked = []
+    monkeypatch.setattr(session.reader, "alternatives", asked.append)
+    session.reveal(Caret("stopping", (0,)))
+    wait_until(lambda: asked or linked)
+    assert (linked, asked[-1].place) == ([], (0,))

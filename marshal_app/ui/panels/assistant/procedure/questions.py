@@ -161,7 +161,7 @@ class UnknownWordsSection(Section):
             return ()
         if step.basis is Basis.CONFIRMED or step.text in reader.awaited(self.caret.procedure):
             return ()
-        if is_open(step):
+        if is_open(step) or checks.linker.is_far_behind:  # Linking here would first index a whole library.
             reading = reader.alternatives(self.caret)
             return reading.unknown if reading else ()
         return checks.linker.link(step.text, self.procedure, place, checks.world).unknown
