@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 COMPILED := .venv/compiled
-KERNELS := $(addprefix core/marshal_core/,$(shell grep -o '[a-z_/]*\.py' core/marshal_core/kernels.py))
+KERNELS := $(addprefix core/marshal_core/,$(shell grep -ow '[a-z_/]*\.py' core/marshal_core/kernels.py))
 # The bundle has an environment of its own, so that nothing that only developers install gets into it.
 BUNDLER := build/environment/bin/python
 PIP := -m pip install --quiet --disable-pip-version-check
